@@ -1,0 +1,128 @@
+// The driver for OpenCode V1, over the HTTP API of `opencode serve`. host.mjs describes what a driver provides.
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { dependency, readJson, write } from "./files.mjs";
+import { LIMIT } from "./model.mjs";
+import { offline, PASSWORD, serve, specs, WRITER } from "./opencode.mjs";
+
+const binary = dependency("opencode-ai/bin/opencode.exe");
+
+const PROVIDERS = {
+  anthropic: { npm: "@ai-sdk/anthropic", high: { effort: "high" } },
+  chat: { npm: "@ai-sdk/openai-compatible", high: { reasoningEffort: "high" } },
+  responses: {
+    npm: "@ai-sdk/openai",
+    high: { reasoningEffort: "high" },
+    options: { store: false, forceReasoning: true, include: ["reasoning.encrypted_content"] },
+  },
+};
+
+/** V1 takes `--port 0` to mean its usual port, which a developer's own OpenCode may want. */
+async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
+/** Without these, V1 installs its plugin types at start, and offline its plugins wait over a minute for that. */
+export function skipInstall(folder) {
+  const dependencies = { "@opencode-ai/plugin": readJson(dependency("opencode-ai/package.json")).version };
+  mkdirSync(join(folder, "node_modules"), { recursive: true });
+  write(join(folder, "package-lock.json"), { packages: { "": { dependencies } } });
+}
+
+function configure(setup) {
+  const folder = join(setup.home, ".config/opencode");
+  const { npm, high, options } = PROVIDERS[setup.format];
+  const model = { limit: LIMIT, options, variants: { high } };
+  const plugin = specs(setup).map((spec) => (setup.options ? [spec, setup.options] : spec));
+  skipInstall(folder);
+  write(join(folder, "tui.json"), { plugin });
+  write(join(folder, "opencode.json"), {
+    model: `scripted/${setup.models[0]}`,
+    enabled_providers: ["scripted"],
+    provider: {
+      scripted: {
+        npm,
+        options: { baseURL: `${setup.url}/v1`, apiKey: "none" },
+        models: Object.fromEntries(setup.models.map((id) => [id, model])),
+      },
+    },
+    agent: { [WRITER.name]: { mode: "primary", prompt: WRITER.prompt } },
+    permission: { bash: "ask" },
+    plugin: [...setup.plugins, ...plugin],
+    share: "disabled",
+    autoupdate: false,
+    snapshot: false,
+    lsp: false,
+    formatter: false,
+    ...setup.config,
+  });
+}
+
+/** V1 plugins can only speak after the session has gone idle, so idleness has to last before it counts. */
+function quietMs({ folders, options = {} }) {
+  const margin = 400;
+  if (folders.length === 0) return 0;
+  if (options.review !== false) return (options.debounceMs ?? 500) + margin;
+  return options.continue === false ? 0 : margin;
+}
+
+export function driver(setup, events) {
+  configure(setup);
+  const place = { cwd: setup.project, env: { ...setup.env, ...offline, OPENCODE_SERVER_PASSWORD: PASSWORD } };
+  const modelOf = (modelID = setup.models[0]) => ({ providerID: "scripted", modelID });
+  let server;
+  let api;
+  const post = (id, action, body = {}) => api("POST", `/session/${id}/${action}`, body);
+
+  async function messageId(id, text) {
+    const messages = await api("GET", `/session/${id}/message`);
+    return messages.findLast(({ info, parts }) => info.role === "user" && parts[0]?.text === text).info.id;
+  }
+
+  return {
+    place,
+    tool: "todowrite",
+    scope: "session",
+    folder: ".todograph",
+    quietMs: quietMs(setup),
+    read: (path) => ({ name: "read", input: { filePath: join(setup.project, path) } }),
+    guarded: { name: "bash", input: { command: "true", description: "Needs permission" } },
+    delegate: (prompt) => ({ name: "task", input: { description: "Help", prompt, subagent_type: "general" } }),
+    oneShot: (text) => [binary, "run", text],
+    tui: { command: [binary], ready: /Ask anything/ },
+    async launch() {
+      ({ server, api } = await serve([binary, "serve", "--port", String(await freePort())], place, "/event", events));
+      // This request waits for the plugins.
+      await api("GET", "/agent");
+    },
+    end: (signal) => server.end(signal ?? "SIGTERM"),
+    api: (...args) => api(...args),
+    create: async () => (await api("POST", "/session", {})).id,
+    send: (id, text, { agent, model, variant, plan }) =>
+      post(id, "message", {
+        agent: plan ? "plan" : agent,
+        model: modelOf(model),
+        variant,
+        parts: [{ type: "text", text }],
+      }),
+    busy: async () => Object.values(await api("GET", "/session/status")).some(({ type }) => type !== "idle"),
+    isRetry: ({ type, properties }) => type === "session.status" && properties.status.type === "retry",
+    abort: (id) => post(id, "abort"),
+    async refuse() {
+      const asked = await server.until(async () => (await api("GET", "/permission"))[0], "a permission request");
+      await api("POST", `/permission/${asked.id}/reply`, { reply: "reject" });
+    },
+    compact: (id) => post(id, "summarize", modelOf()),
+    fork: async (id, before) => (await post(id, "fork", before && { messageID: await messageId(id, before) })).id,
+    undo: async (id, text) => post(id, "revert", { messageID: await messageId(id, text) }),
+    redo: (id) => post(id, "unrevert"),
+    remove: (id) => api("DELETE", `/session/${id}`),
+    nativeTodos: (id) => api("GET", `/session/${id}/todo`),
+  };
+}
