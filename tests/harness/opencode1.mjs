@@ -29,7 +29,7 @@ async function freePort() {
 }
 
 /** Without these, V1 installs its plugin types at start, and offline its plugins wait over a minute for that. */
-export function skipInstall(folder) {
+function skipInstall(folder) {
   const dependencies = { "@opencode-ai/plugin": readJson(dependency("opencode-ai/package.json")).version };
   mkdirSync(join(folder, "node_modules"), { recursive: true });
   write(join(folder, "package-lock.json"), { packages: { "": { dependencies } } });

@@ -1,0 +1,111 @@
+// An agent that finishes its job is asked, once, to check it.
+import assert from "node:assert/strict";
+import { assertAppendOnly, scenario, toolNames, until } from "../harness/index.mjs";
+import { assertMentions, BEGUN, CHORES, mark } from "./plans.mjs";
+
+const CRITERIA = ["The gate swings shut", "The wood stays dry"];
+
+const begin = (host) => host.todo({ objective: "Ready the yard", acceptanceCriteria: CRITERIA, todos: BEGUN });
+const finish = (host) => host.todo(mark("completed", "1", "2", "3"));
+
+/** A script that plans two more tasks and completes them. */
+const anotherJob = (host, ...ids) => [
+  host.todo({ todos: ids.map((id) => ({ id, content: `Paint post ${id}`, status: "in_progress" })) }),
+  host.todo(mark("completed", ...ids)),
+  "Painted.",
+];
+
+for (const [how, setup] of [
+  ["", {}],
+  [", with the plugin loaded twice", { twice: true }],
+]) {
+  scenario(`a finished job gets one review, with its acceptance criteria${how}`, setup, async (host) => {
+    const turn = await (await host.session()).prompt("Do the chores.", [
+      begin(host),
+      finish(host),
+      "Done.",
+      "Checked.",
+    ]);
+    assert.equal(turn.requests.length, 4);
+    assert.equal(turn.reviews.length, 1);
+    assertMentions(turn.reviews[0], CRITERIA);
+    assertAppendOnly(turn.requests);
+  });
+}
+
+scenario("a second job gets no review, nor one after a compaction and a restart", {}, async (host) => {
+  const session = await host.session();
+  const first = await session.prompt("Do the chores.", [begin(host), finish(host), "Done.", "Checked."]);
+  const second = await session.prompt("Paint the posts.", anotherJob(host, "a", "b"));
+  await session.compact();
+  await host.restart();
+  const third = await session.prompt("Paint the other posts.", anotherJob(host, "c", "d"));
+  assert.deepEqual(
+    [first, second, third].map(({ reviews }) => reviews.length),
+    [1, 0, 0],
+  );
+});
+
+scenario("a review that Esc held back is not spent", {}, async (host) => {
+  const session = await host.session();
+  const first = await session.abortAfter("Do the chores.", [begin(host), finish(host)]);
+  const second = await session.prompt("Paint the posts.", [...anotherJob(host, "a", "b"), "Checked."]);
+  assert.deepEqual([first.reviews.length, second.reviews.length], [0, 1]);
+});
+
+scenario("a job that was only cancelled gets no review", {}, async (host) => {
+  const session = await host.session();
+  const turn = await session.prompt("Do the chores.", [
+    begin(host),
+    host.todo(mark("cancelled", "1", "2", "3")),
+    "Dropped.",
+  ]);
+  assert.deepEqual(
+    session.items().map(({ status }) => status),
+    Array(3).fill("cancelled"),
+  );
+  assert.equal(turn.requests.length, 3);
+});
+
+// Only OpenCode V1 has a debounce: the other hosts send the review from inside a hook.
+scenario(
+  "open work added within the debounce cancels the review",
+  { options: { continue: false, debounceMs: 3000 }, hosts: ["opencode1"] },
+  async (host) => {
+    const session = await host.session();
+    const add = host.todo({ todos: [{ id: "4", content: "Paint fence", status: "in_progress" }] });
+    const interject = async () => {
+      await until(() => host.events.some(({ type }) => type === "session.idle"), "the first turn to end");
+      await host.api("POST", `/session/${session.id}/message`, { parts: [{ type: "text", text: "The fence too." }] });
+    };
+    const [turn] = await Promise.all([
+      session.prompt("Do the chores.", [begin(host), finish(host), "Done.", add, "Begun."]),
+      interject(),
+    ]);
+    assert.deepEqual(turn.reviews, []);
+    assert.equal(session.items().length, 4);
+  },
+);
+
+scenario(
+  "with no tools of ours, the built-in list is reviewed",
+  { options: { tools: [] }, hosts: ["opencode1"] },
+  async (host) => {
+    const list = (status) =>
+      host.todo({ todos: CHORES.map(({ content }) => ({ content, status, priority: "medium" })) });
+    const turn = await (await host.session()).prompt("Do the chores.", [
+      list("in_progress"),
+      list("completed"),
+      "Done.",
+      "Checked.",
+    ]);
+    assert.equal(turn.reviews.length, 1);
+    assert.deepEqual(
+      toolNames(turn.last).filter((name) => name.includes("todo")),
+      ["todowrite"],
+    );
+    assert.deepEqual(Object.keys(turn.last.tools.find(({ name }) => name === "todowrite").schema.properties), [
+      "todos",
+    ]);
+  },
+);
