@@ -1,0 +1,256 @@
+//! The state machine for continuation, review and the report: an event and the time in, effects out.
+//!
+//! A message is marked as sent, and the mark stored, before the host sends it. So a crash or a second copy of the
+//! plugin can lose a nudge but never repeat one. When unsure, nothing is sent.
+
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::clock::Millis;
+use crate::desk::Desk;
+use crate::graph::Graph;
+use crate::list::hash_of;
+use crate::question::closes_with_question;
+use crate::session::Report;
+use crate::task::{Origin, Status};
+use crate::{limits, messages};
+
+/// How a turn ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// The model stopped by itself.
+    #[default]
+    Natural,
+    /// The user interrupted it.
+    Aborted,
+    /// The provider or the host failed.
+    Failed,
+    /// The user refused a permission or dismissed a question.
+    Refused,
+}
+
+/// What a host knows when a turn has ended.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TurnEnd {
+    /// How it ended.
+    pub ending: Ending,
+    /// The assistant's last text.
+    pub reply: String,
+    /// The session is a subagent's.
+    pub subagent: bool,
+    /// A subagent of this session is still running.
+    pub awaiting_subagent: bool,
+    /// The agent may not edit, as in plan mode.
+    pub read_only: bool,
+    /// The host waits for the answer, so a review needs no debounce.
+    pub inside_hook: bool,
+}
+
+/// Something that happened in a session.
+#[derive(Clone, Debug, Deserialize, Tsify)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    /// The user wrote. Not for todograph's own messages.
+    UserWrote,
+    /// The agent started to work again.
+    Busy,
+    /// A turn ended.
+    TurnEnded(TurnEnd),
+    /// The deadline may have come. A needless wake-up does nothing.
+    Timer,
+    /// The list may have been changed from outside.
+    ListChanged,
+    /// The host could not deliver a message.
+    DeliveryFailed {
+        /// Which.
+        message: MessageKind,
+    },
+    /// The history was replaced by a summary.
+    Compacted,
+}
+
+/// Why a message is sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum MessageKind {
+    Continuation,
+    Review,
+    Run,
+}
+
+/// A message that starts a model turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Message {
+    /// Why it is sent.
+    pub kind: MessageKind,
+    /// Its text.
+    pub text: String,
+}
+
+/// What the host must do.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
+pub struct Effects {
+    /// Send this with the user's agent, model and variant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub send: Option<Message>,
+    /// Show this to the user, not to the model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warn: Option<String>,
+    /// Report a `timer` event at this time. It replaces any earlier deadline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Millis>,
+}
+
+/// Why nothing is sent, as the end of a sentence.
+type Hold = &'static str;
+
+/// Advances the session.
+pub fn handle(desk: &mut Desk, event: &Event) -> Effects {
+    let mut effects = Effects::default();
+    let outcome = match event {
+        Event::UserWrote => Ok(desk.session.begin_turn(desk.now)),
+        Event::Busy => Ok((desk.session.resting, desk.session.review_due) = (false, None)),
+        Event::Compacted => Ok(desk.session.brief_due = true),
+        Event::TurnEnded(end) => turn_ended(desk, end, &mut effects),
+        Event::ListChanged if desk.session.resting && review_hold(desk).is_ok() => {
+            Ok(schedule_review(desk, desk.options.debounce_ms))
+        }
+        Event::ListChanged => Ok(()),
+        Event::Timer => match desk.session.review_due.take_if(|due| *due <= desk.now) {
+            Some(_) => review_hold(desk).map(|()| send_review(desk, &mut effects)),
+            None => Ok(()),
+        },
+        Event::DeliveryFailed { message: MessageKind::Review } => retry_review(desk),
+        Event::DeliveryFailed { .. } => Err("the host could not deliver the message"),
+    };
+    if let Err(hold) = outcome {
+        desk.session.status = format!("Nothing was sent: {hold}.");
+    }
+    Effects { deadline: desk.session.review_due, ..effects }
+}
+
+fn unless(held: bool, hold: Hold) -> Result<(), Hold> {
+    if held { Err(hold) } else { Ok(()) }
+}
+
+fn turn_ended(desk: &mut Desk, end: &TurnEnd, effects: &mut Effects) -> Result<(), Hold> {
+    (desk.session.resting, desk.session.review_due) = (false, None);
+    unless(end.ending == Ending::Aborted, "you interrupted the turn")?;
+    unless(end.ending == Ending::Failed, "the turn ended in an error")?;
+    unless(end.ending == Ending::Refused, "you refused a permission or dismissed a question")?;
+    unless(end.subagent, "this is a subagent's session")?;
+    unless(end.awaiting_subagent, "a subagent is still running")?;
+    let job: Vec<_> = desk.list.items.iter().filter(|item| desk.in_job(item)).collect();
+    unless(job.is_empty(), "no task was started or closed since you last wrote")?;
+    let finished = job.iter().all(|item| !item.is_open());
+    if finished {
+        keep_report(desk, &end.reply);
+    }
+    unless(end.read_only, "this agent may not edit")?;
+    unless(desk.session.paused, PAUSED)?;
+    if !finished {
+        let outcome = resume(desk, &end.reply, effects);
+        desk.session.resting = outcome.is_err();
+        return outcome;
+    }
+    desk.session.resting = awaits_others(desk);
+    review_hold(desk)?;
+    if end.inside_hook {
+        send_review(desk, effects)
+    } else {
+        schedule_review(desk, desk.options.debounce_ms)
+    }
+    Ok(())
+}
+
+const PAUSED: Hold = "automatic messages are paused (/todo resume allows them)";
+
+/// Keeps the first closing reply at this revision, so that the answer to the review does not replace it.
+fn keep_report(desk: &mut Desk, reply: &str) {
+    let session = &mut desk.session;
+    if !reply.trim().is_empty()
+        && session.report.as_ref().is_none_or(|report| report.revision < session.changed_revision)
+    {
+        let text = reply.chars().take(limits::TEXT_CHARS).collect();
+        session.report = Some(Report { revision: session.record.revision, created_at: desk.now, text });
+    }
+}
+
+fn resume(desk: &mut Desk, reply: &str, effects: &mut Effects) -> Result<(), Hold> {
+    let graph = Graph::new(&desk.list);
+    let job = desk.job(&graph);
+    let state = hash_of(&mut job.iter().map(|&at| &graph[at]));
+    let (session, options) = (&desk.session, desk.options);
+    unless(!options.r#continue, "continuation is turned off")?;
+    unless(!job.iter().any(|&at| graph.is_workable(at)), "all that remains is blocked, waiting or awaiting release")?;
+    unless(closes_with_question(reply), "the agent asked you something")?;
+    let limit = unless(session.rounds >= options.max_rounds, "the limit on continuations (maxRounds) was reached")
+        .and(unless(session.stalled >= options.max_stalled, "continuations in a row closed no task (maxStalled)"));
+    if let Err(hold) = limit {
+        effects.warn = (!session.status.contains(hold)).then(|| format!("Tasks remain, but {hold}."));
+        return limit;
+    }
+    let same_revision =
+        session.record.resumed_revision >= Some(session.changed_revision) && session.resumed_job == state;
+    unless(same_revision, "the tasks have not changed since the last continuation")?;
+
+    effects.send = Some(Message { kind: MessageKind::Continuation, text: messages::continuation(desk, &graph) });
+    let session = &mut desk.session;
+    session.record.resumed_revision = Some(session.record.revision);
+    session.record.continuation_count += 1;
+    session.record.last_continuation_at = Some(desk.now);
+    session.resumed_job = state;
+    (session.rounds, session.stalled) = (session.rounds + 1, session.stalled + 1);
+    session.status = format!("Continuation {} of at most {} was sent.", session.rounds, options.max_rounds);
+    Ok(())
+}
+
+/// Whether tasks that another session planned together with one of the job's are open.
+fn awaits_others(desk: &Desk) -> bool {
+    let foreign = desk.list.items.iter().filter(|item| desk.in_job(item) && !item.belongs_to(desk.id));
+    let plans: HashSet<&Origin> = foreign.filter_map(|item| item.origin.as_ref()).collect();
+    desk.list
+        .items
+        .iter()
+        .any(|item| item.is_open() && item.origin.as_ref().is_some_and(|origin| plans.contains(origin)))
+}
+
+fn review_hold(desk: &Desk) -> Result<(), Hold> {
+    let job: Vec<_> = desk.list.items.iter().filter(|item| desk.in_job(item)).collect();
+    let slight = job.len() == 1 && desk.list.items.len() > 1 && desk.session.record.plan.acceptance_criteria.is_empty();
+    unless(job.iter().any(|item| item.is_open()), "new open work cancelled the review")?;
+    unless(desk.session.reviewed, "the job is finished, and this session has had its review")?;
+    unless(!desk.options.review, "the job is finished, and review is turned off")?;
+    unless(desk.session.paused, PAUSED)?;
+    unless(
+        job.iter().all(|item| item.status != Status::Completed),
+        "no task was completed, so there is nothing to review",
+    )?;
+    unless(awaits_others(desk), "the review waits for the rest of the plan that these tasks came from")?;
+    unless(slight, "one task from a longer list is too small to review")
+}
+
+fn schedule_review(desk: &mut Desk, wait: u32) {
+    desk.session.resting = false;
+    desk.session.review_due = Some(desk.now + Millis::from(wait));
+    desk.session.status = "The review is about to be sent.".into();
+}
+
+fn send_review(desk: &mut Desk, effects: &mut Effects) {
+    desk.session.reviewed = true;
+    desk.session.status = "The review was sent.".into();
+    effects.send = Some(Message { kind: MessageKind::Review, text: messages::review(desk) });
+}
+
+/// A review that never arrived is not spent.
+fn retry_review(desk: &mut Desk) -> Result<(), Hold> {
+    let failures = desk.session.review_failures;
+    (desk.session.reviewed, desk.session.review_failures) = (false, failures + 1);
+    unless(failures >= desk.options.max_retries, "the host could not deliver the review")?;
+    schedule_review(desk, desk.options.debounce_ms.max(250).saturating_mul(2 << failures.min(8)));
+    Ok(())
+}

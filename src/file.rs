@@ -1,0 +1,220 @@
+//! The stored file: a list and, in a session's file, that session's state.
+//!
+//! A file is read whole or not at all. One that cannot be read is never taken as empty.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::item::{Item, read_task};
+use crate::limits;
+use crate::list::List;
+use crate::session::Session;
+use crate::task::generated_number;
+use crate::text::{clip, fold, quote};
+
+/// The format that this release writes.
+pub const VERSION: u64 = 1;
+
+/// The contents of one file.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    /// The tasks.
+    pub list: List,
+    /// The default in a project's file.
+    pub session: Session,
+    /// Top-level keys that are not ours, each with its JSON.
+    pub unknown: Vec<(String, String)>,
+    /// Its lines end in CRLF, and go on doing so.
+    pub crlf: bool,
+    /// Writing will not keep its form, so the original should be kept as a backup first.
+    pub foreign: bool,
+}
+
+/// Why a file cannot be read.
+#[derive(Debug, PartialEq)]
+pub enum Damage {
+    /// It is over the size limit.
+    TooLarge,
+    /// A later release wrote it.
+    Newer(u64),
+    /// Something is wrong at a line.
+    At(usize, String),
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooLarge => write!(f, "it is over the limit of {} MB. Split it", limits::FILE_BYTES >> 20),
+            Self::Newer(version) => {
+                write!(f, "\"version\" is {version}, and this todograph reads up to {VERSION}. Upgrade todograph")
+            }
+            Self::At(line, problem) => write!(f, "line {line}: {problem}. Mend it, or run `todograph doctor --repair`"),
+        }
+    }
+}
+
+impl Document {
+    /// Reads a file. Tasks whose lines are the same in `earlier` are not parsed again.
+    pub fn read(bytes: &[u8], earlier: &List) -> Result<Self, Damage> {
+        let text = decode(bytes)?;
+        let crlf = text.contains("\r\n");
+        let text = if crlf { text.replace("\r\n", "\n").into() } else { text };
+        let document = parse(&text, earlier).or_else(|damage| {
+            // People leave trailing commas and comments. Blanking them keeps every line number.
+            let mut plain = text.to_string();
+            match json_strip_comments::strip(&mut plain) {
+                Ok(()) if plain != text => parse(&plain, earlier).map(|document| Self { foreign: true, ..document }),
+                _ => Err(damage),
+            }
+        })?;
+        Ok(Self { crlf, ..document })
+    }
+
+    /// The file's text. The top holds no revision or time, so that git can merge two branches' work.
+    pub fn write(&self) -> String {
+        let mut text =
+            String::with_capacity(self.list.items.iter().map(|item| item.text().len() + 6).sum::<usize>() + 4096);
+        text += &format!("{{\n  \"version\": {VERSION},\n  \"counter\": {},\n", self.list.counter);
+        for (key, json) in &self.unknown {
+            text += &format!("  {}: {json},\n", Value::from(key.as_str()));
+        }
+        if self.session != Session::default() {
+            let json = serde_json::to_string(&self.session).expect("a session is plain data");
+            text += &format!("  \"session\": {json},\n");
+        }
+        text += "  \"items\": [";
+        for (at, item) in self.list.items.iter().enumerate() {
+            text += if at == 0 { "\n    " } else { ",\n    " };
+            text += item.text();
+        }
+        text += if self.list.items.is_empty() { "]\n}\n" } else { "\n  ]\n}\n" };
+        if self.crlf { text.replace('\n', "\r\n") } else { text }
+    }
+}
+
+/// A file's text: UTF-8, or what its byte-order mark says.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Damage> {
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(Damage::TooLarge);
+    }
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16(&units).map(Cow::from).map_err(|_| Damage::At(1, "its UTF-16 is broken".into()))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).map(Cow::from).map_err(|error| {
+            Damage::At(line_after(&rest[..error.valid_up_to()]), "this is not UTF-8; save the file as UTF-8".into())
+        }),
+    }
+}
+
+fn line_after(before: &[u8]) -> usize {
+    before.split(|&byte| byte == b'\n').count()
+}
+
+/// A file's text, able to say on which line a part of it stands.
+struct Page<'a>(&'a str);
+
+impl<'a> Page<'a> {
+    fn line_of(&self, part: &str) -> usize {
+        line_after(&self.0.as_bytes()[..part.as_ptr().addr() - self.0.as_ptr().addr()])
+    }
+
+    fn damage(&self, part: &str, problem: String) -> Damage {
+        Damage::At(self.line_of(part), problem)
+    }
+
+    fn parse<T: serde::Deserialize<'a>>(&self, part: &'a str) -> Result<T, Damage> {
+        serde_json::from_str(part).map_err(|error| self.explain(part, &error))
+    }
+
+    fn explain(&self, part: &str, error: &serde_json::Error) -> Damage {
+        if let Some(at) = self.0.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
+            return Damage::At(at + 1, "git left a merge conflict here".into());
+        }
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let problem = if error.is_eof() { "the file is cut short".into() } else { clip(cause, 200) };
+        Damage::At(self.line_of(part) + error.line().saturating_sub(1), problem)
+    }
+}
+
+fn parse(text: &str, earlier: &List) -> Result<Document, Damage> {
+    let page = Page(text);
+    let mut document = Document { foreign: true, ..Document::default() };
+    let mut items = None;
+    if text.trim_start().starts_with('[') {
+        items = Some(text);
+    } else {
+        let top: IndexMap<String, &RawValue> = page.parse(text)?;
+        let whole_number = |json: &str| {
+            let number = json.trim_matches('"').trim_end_matches(".0").parse().ok().filter(|&n: &u64| n < 1 << 50);
+            number.ok_or_else(|| page.damage(json, format!("expected a whole number, not {}", clip(json, 40))))
+        };
+        if let Some(version) = top.get("version") {
+            match whole_number(version.get())? {
+                newer if newer > VERSION => return Err(Damage::Newer(newer)),
+                _ => document.foreign = false,
+            }
+        }
+        for (key, json) in top.iter().map(|(key, json)| (key, json.get())) {
+            let other_name = !top.contains_key("items") && matches!(&*fold(key), "items" | "todos" | "tasks");
+            match key.as_str() {
+                "version" => {}
+                "counter" if json == "null" => {}
+                "counter" => document.list.counter = whole_number(json)?,
+                "session" if top.contains_key("version") && json.starts_with('{') => {
+                    document.session = page.parse(json)?
+                }
+                _ if key == "items" || (other_name && items.is_none()) => items = Some(json),
+                _ => document.unknown.push((key.clone(), json.into())),
+            }
+        }
+        if top.is_empty() {
+            return Ok(document);
+        }
+    }
+    let items = items.ok_or_else(|| Damage::At(1, "there is no \"items\" list".into()))?;
+    read_items(&page, items, earlier, &mut document)?;
+    Ok(document)
+}
+
+fn read_items<'a>(page: &Page<'a>, json: &'a str, earlier: &List, document: &mut Document) -> Result<(), Damage> {
+    let parts: Vec<&RawValue> = page.parse(json)?;
+    if let Some(excess) = parts.get(limits::TASKS) {
+        return Err(page.damage(excess.get(), format!("there are more than the limit of {} tasks", limits::TASKS)));
+    }
+    let known: HashMap<&str, &Item> = earlier.items.iter().map(|item| (item.text(), item)).collect();
+    let mut items = Vec::with_capacity(parts.len());
+    for part in parts.iter().map(|part| part.get()) {
+        items.push(if let Some(&item) = known.get(part) {
+            item.clone()
+        } else {
+            let task = read_task(page.parse(part)?).map_err(|fault| {
+                page.damage(part, format!("in this task, {}: {}", quote(&fault.key), fault.problem))
+            })?;
+            if document.foreign { task.into() } else { Item::verbatim(task, part) }
+        });
+    }
+    let list = &mut document.list;
+    let mut seen = HashMap::with_capacity_and_hasher(items.len(), Default::default());
+    for (at, item) in items.iter().enumerate().filter(|(_, item)| !item.id.is_empty()) {
+        if let Some(first) = seen.insert(item.id.as_str(), at) {
+            let problem = format!("the id {} is also used at line {}", item.id, page.line_of(parts[first].get()));
+            return Err(page.damage(parts[at].get(), problem));
+        }
+        list.counter = list.counter.max(generated_number(&item.id).filter(|_| !item.named_id).unwrap_or(0));
+    }
+    for item in &items {
+        let unnamed = item.id.is_empty().then(|| list.generate_id(&|id| seen.contains_key(id)));
+        list.items.push(unnamed.map_or_else(|| item.clone(), |id| crate::task::Task { id, ..item.to_task() }.into()));
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Comparing, cleaning and shortening text. Whatever a user wrote passes through here before it is shown.
+
+use std::borrow::Cow;
+
+use unicode_width::UnicodeWidthChar;
+
+/// Characters that steer a terminal, break a line or reverse the text around them.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text on one safe line of at most `columns` columns, ending in `…` if it was cut.
+pub fn clip(text: &str, columns: usize) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || is_unsafe(c)).filter(|word| !word.is_empty());
+    let mut line = String::new();
+    let (mut used, mut room_for_ellipsis) = (0, 0);
+    for c in words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1) {
+        // Counting a zero-width character as one bounds the length as well, and covers emoji selectors.
+        used += c.width().unwrap_or(1).max(1);
+        if used > columns {
+            line.truncate(line[..room_for_ellipsis].trim_end().len());
+            line.extend((columns > 0).then_some('…'));
+            break;
+        }
+        line.push(c);
+        if used < columns {
+            room_for_ellipsis = line.len();
+        }
+    }
+    line
+}
+
+/// A short quotation for a message.
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", clip(text, 60))
+}
+
+/// What two titles must share to be the same: everything but case and spacing.
+pub fn title_key(title: &str) -> String {
+    title.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether two titles differ only in case and spacing.
+pub fn same_title(a: &str, b: &str) -> bool {
+    a == b || title_key(a) == title_key(b)
+}
+
+/// A key or a word without case and separators, so that `Blocked By`, `blocked_by` and `blockedBy` are one.
+pub fn fold(word: &str) -> Cow<'_, str> {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return word.into();
+    }
+    word.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = fold(word);
+    let reach = if word.len() < 8 { 1 } else { 2 };
+    candidates
+        .map(|candidate| (fold(candidate), candidate))
+        .filter(|(folded, _)| folded.len().abs_diff(word.len()) <= reach)
+        .map(|(folded, candidate)| (strsim::osa_distance(&word, &folded), candidate))
+        .filter(|&(distance, _)| distance <= reach)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// `1 task`, `2 tasks`.
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// The first `most` of `total` names, and how many more there are: `a, b (+3)`.
+pub fn some_of(total: usize, most: usize, name: &dyn Fn(usize) -> String) -> String {
+    let shown = (0..total.min(most)).map(name).collect::<Vec<_>>().join(", ");
+    if total > most { format!("{shown} (+{})", total - most) } else { shown }
+}
+
+/// The first few ids, and how many more there are.
+pub fn some_ids<T: AsRef<str>>(ids: &[T]) -> String {
+    some_of(ids.len(), 6, &|i| ids[i].as_ref().into())
+}
+
+/// As many of `total` lines as fit in `bytes`, and at least one. Only those are made.
+pub fn fitting(total: usize, bytes: usize, line: &mut dyn FnMut(usize) -> String) -> Vec<String> {
+    let mut used = 0;
+    let within_budget = |line: &String| {
+        let first = used == 0;
+        used += line.len() + 1;
+        first || used <= bytes
+    };
+    (0..total).map(line).take_while(within_budget).collect()
+}

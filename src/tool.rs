@@ -1,0 +1,145 @@
+//! One tool call from start to end: read it, carry it out, and word the reply in its toolset's style.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::actions::{self, Done};
+use crate::arguments::{self, Action, Call, Faults};
+use crate::desk::Desk;
+use crate::graph::Graph;
+use crate::listing::{self, REPLY_BYTES};
+use crate::prune::{CHECKPOINT, LAST_CHECKPOINT, Pressure};
+use crate::text::{clip, fitting};
+use crate::toolset::{Tool, Toolset};
+use crate::{pi_todo, reply, usethis};
+
+/// The answer to a tool call.
+#[derive(Debug, PartialEq, Serialize, Tsify)]
+pub struct Reply {
+    /// What the model is told.
+    pub text: String,
+    /// The call was refused, and nothing changed.
+    pub refused: bool,
+    /// For the next call, if the history is not pruned again before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pressure: Option<Pressure>,
+}
+
+impl Reply {
+    /// A refusal.
+    pub fn refusal(text: String) -> Self {
+        Self { text, refused: true, pressure: None }
+    }
+}
+
+/// A call that was carried out.
+pub struct Answered {
+    /// The reply.
+    pub reply: Reply,
+    /// It was a write, and so makes a revision even if nothing differs.
+    pub wrote: bool,
+    /// Its line for the log, without the time.
+    pub log: String,
+}
+
+/// Runs a call. Without `pressure` no context is being pruned, so the reply is never a checkpoint.
+pub fn call(desk: &mut Desk, tool: &Tool, json: &str, pressure: Option<Pressure>) -> Result<Answered, String> {
+    #[cfg(feature = "fault-injection")]
+    assert!(json != r#"{"panic":true}"#, "a panic was asked for");
+    let mut faults = Faults::default();
+    let mut call = arguments::read(json, tool.action, &mut faults);
+    let done = actions::perform(desk, &mut call, tool.manner, faults)?;
+    let graph = Graph::new(&desk.list);
+    let prunable = pressure.unwrap_or_default().allows_pruning(desk.options);
+    let (mut lines, complete) = word(desk, &graph, tool.toolset, &call, &done, prunable);
+    if desk.id.is_none() && call.plan != Default::default() {
+        lines.push("The plan was not stored, since it needs a session.".into());
+    }
+    let ending = pressure.and_then(|pressure| checkpoint(desk, &graph, tool.toolset, pressure, complete));
+    let checkpoint = ending.is_some();
+    lines.extend(ending.into_iter().flatten());
+    let text = lines.join("\n");
+    let pressure = pressure.map(|pressure| pressure.after_reply(text.len() + json.len(), checkpoint));
+    let reply = Reply { text, refused: false, pressure };
+    Ok(Answered { reply, wrote: matches!(done, Done::Wrote(_)), log: log_line(desk, &graph, call.action, &done) })
+}
+
+/// The reply's lines, and whether they show all the open work.
+fn word(desk: &Desk, graph: &Graph, toolset: Toolset, call: &Call, done: &Done, prunable: bool) -> (Vec<String>, bool) {
+    let each = |tasks: &[usize], show: &dyn Fn(usize) -> Vec<String>| {
+        let mut shown = fitting(tasks.len(), REPLY_BYTES, &mut |n| show(tasks[n]).join("\n"));
+        shown.extend(
+            (shown.len() < tasks.len()).then(|| format!("+{} more: show them apart.", tasks.len() - shown.len())),
+        );
+        (shown, false)
+    };
+    match (toolset, done) {
+        (Toolset::Usethis, Done::Wrote(outcome)) if prunable || call.action == Action::Replace => {
+            ([usethis::graph(graph), reply::warnings(graph, call.action, outcome)].concat(), true)
+        }
+        (Toolset::Usethis, Done::List) => (usethis::graph(graph), true),
+        (Toolset::Usethis, Done::Next) => (usethis::five(graph), false),
+        (Toolset::Usethis, Done::Show(tasks)) => each(tasks, &|at| usethis::one(graph, at)),
+        (Toolset::PiTodo, Done::Wrote(outcome)) => (
+            [vec![pi_todo::wrote(graph, call.action, outcome)], reply::warnings(graph, call.action, outcome)].concat(),
+            false,
+        ),
+        (Toolset::PiTodo, Done::List) => (pi_todo::list(graph, call), false),
+        (Toolset::Todowrite, Done::Wrote(outcome)) => {
+            ([vec![reply::progress(desk, graph)], reply::warnings(graph, call.action, outcome)].concat(), false)
+        }
+        (_, Done::Wrote(outcome)) => (reply::wrote(desk, graph, call.action, outcome), false),
+        (_, Done::List) => (listing::list(desk, graph, call), listing::is_whole_list(call)),
+        (_, Done::Next) => (listing::next(desk, graph, call.limit.unwrap_or(5)), false),
+        (_, Done::Show(tasks)) => each(tasks, &|at| listing::show(desk, graph, at)),
+    }
+}
+
+/// The lines that make a reply a checkpoint, if one is called for.
+fn checkpoint(desk: &Desk, graph: &Graph, toolset: Toolset, pressure: Pressure, complete: bool) -> Option<Vec<String>> {
+    let open = desk.list.has_open();
+    if !pressure.calls_for_checkpoint(desk.options, 0) || (open && complete && pressure.stale == 0.0) {
+        return None;
+    }
+    let mut lines = match toolset {
+        _ if complete || !open => Vec::new(),
+        Toolset::Usethis => [vec![String::new()], usethis::graph(graph)].concat(),
+        // These tools resend every task, so the model needs the closed ones too.
+        Toolset::Todowrite | Toolset::Taskflow => {
+            let all: Vec<_> = graph.tasks().collect();
+            [listing::plan(&desk.session.record.plan), listing::rows(desk, graph, &all, usize::MAX, "")].concat()
+        }
+        Toolset::Todo | Toolset::PiTodo => {
+            [vec!["Open tasks:".into()], listing::open_work(desk, graph, REPLY_BYTES)].concat()
+        }
+    };
+    let added = lines.iter().map(String::len).sum();
+    // A whole-list writer that saw only a part would drop the rest, so its list is shown whole or is not pruned.
+    let fits =
+        added <= 4 * REPLY_BYTES && !(matches!(toolset, Toolset::Todowrite | Toolset::Taskflow) && is_clipped(graph));
+    lines.push(if open { CHECKPOINT } else { LAST_CHECKPOINT }.into());
+    (fits && pressure.calls_for_checkpoint(desk.options, added)).then_some(lines)
+}
+
+fn is_clipped(graph: &Graph) -> bool {
+    graph.list.has_open() && graph.list.items.iter().any(|item| clip(&item.content, 160).ends_with('…'))
+}
+
+fn log_line(desk: &Desk, graph: &Graph, action: Action, done: &Done) -> String {
+    let place = desk.id.map(|id| format!(" in session {}", clip(id, 128))).unwrap_or_default();
+    match done {
+        Done::Wrote(outcome) if action == Action::Replace => {
+            format!("WRITE: Created/Updated {} tasks{place}", outcome.named.len())
+        }
+        Done::Wrote(outcome) if matches!(action, Action::Remove | Action::Clear) => {
+            format!("REMOVE: Removed {} task(s){place}", outcome.removed.len())
+        }
+        Done::Wrote(outcome) => format!("UPDATE: Updated {} task(s){place}", outcome.named.len()),
+        Done::Next => {
+            let ready = graph.select(&|at| graph.is_workable(at)).len();
+            format!("READ_FIVE: Read next {} tasks (total ready: {ready})", ready.min(5))
+        }
+        Done::List => format!("READ: Read {} tasks{place}", graph.tasks().len()),
+        Done::Show(tasks) => format!("READ_BY_ID: Read {} task(s){place}", tasks.len()),
+    }
+}
