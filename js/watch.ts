@@ -1,0 +1,27 @@
+/** Notices changes that other processes make to a list's file. */
+
+import { statSync } from "node:fs";
+
+const INTERVAL_MS = 250;
+
+/**
+ * Calls `listener` when the file at `locate()` has changed, and returns a function that stops it. It polls, since the
+ * file and its folder may not exist yet, are replaced rather than written to, and may be on a network drive.
+ */
+export function watchFile(locate: () => string, listener: () => void): () => void {
+  const look = () => {
+    try {
+      const stats = statSync(locate(), { bigint: true, throwIfNoEntry: false });
+      return stats && `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
+    } catch {
+      return undefined;
+    }
+  };
+  let last = look();
+  const timer = setInterval(() => {
+    const previous = last;
+    last = look();
+    if (last !== previous) listener();
+  }, INTERVAL_MS).unref();
+  return () => clearInterval(timer);
+}

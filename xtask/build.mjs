@@ -1,0 +1,77 @@
+// Builds pkg/ from src/, js/ and pkg-template/. With `--js`, it keeps the wasm and the types of the last build.
+//
+// Libraries are bundled, so the package has no dependencies and installs in one step in every host.
+
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { root, run } from "./shell.mjs";
+import { buildWasm } from "./wasm.mjs";
+
+const jsOnly = process.argv.includes("--js");
+process.chdir(root);
+
+/** Each is bundled apart, so that none loads another's code. All lie beside the wasm, which they find by their URL. */
+const BUNDLES = [
+  { entryPoints: { node: "js/node.ts" } },
+  { entryPoints: { browser: "js/browser.ts" }, platform: "browser", banner: {} },
+  { entryPoints: { server: "js/opencode/server.ts" } },
+  { entryPoints: { tui: "js/opencode/tui.ts" } },
+  { entryPoints: { "pi-extension": "js/pi/extension.ts" } },
+  { entryPoints: { cli: "js/cli/main.ts" } },
+  {
+    entryPoints: { "web/playground": "js/playground/main.ts", "web/board": "js/board/page.ts" },
+    platform: "browser",
+    banner: {},
+    minify: true,
+    chunkNames: "web/[name]-[hash]",
+  },
+];
+
+async function bundle({ entryPoints, ...settings }) {
+  const present = Object.entries(entryPoints).filter(([, source]) => existsSync(source));
+  const { metafile } = await build({
+    entryPoints: Object.fromEntries(present),
+    outdir: "pkg",
+    chunkNames: `${Object.keys(entryPoints)[0]}-[name]-[hash]`,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "es2022",
+    external: ["opentui:*"],
+    // Bundled CommonJS libraries ask for Node's modules with `require`.
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    },
+    legalComments: "none",
+    metafile: true,
+    logLevel: "warning",
+    ...settings,
+  });
+  return Object.keys(metafile.inputs);
+}
+
+/** The licence of every library that went into a bundle. */
+function notices(inputs) {
+  const folders = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  return [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `## ${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}\n`;
+  });
+}
+
+if (!jsOnly) buildWasm("js/generated");
+for (const entry of existsSync("pkg") ? readdirSync("pkg") : []) {
+  if (!jsOnly || entry !== "types") rmSync(join("pkg", entry), { recursive: true });
+}
+cpSync("pkg-template", "pkg", { recursive: true });
+cpSync("js/generated/todograph_bg.wasm", "pkg/todograph.wasm");
+const inputs = (await Promise.all(BUNDLES.map(bundle))).flat();
+writeFileSync("pkg/THIRD-PARTY.md", ["# Bundled libraries\n", ...notices(inputs)].join("\n"));
+if (existsSync("pkg/cli.js")) chmodSync("pkg/cli.js", 0o755);
+if (!jsOnly) {
+  run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+  cpSync("js/generated/todograph.d.ts", "pkg/types/generated/todograph.d.ts");
+}

@@ -1,0 +1,69 @@
+// The npm scripts. Each does all the set-up that it needs, so it works in a fresh clone with only Rust and Node 20.
+
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root, run } from "./shell.mjs";
+import { TARGET } from "./wasm.mjs";
+
+const [script, ...args] = process.argv.slice(2);
+/** Pi needs a newer Node than the package does. */
+const node24 = join(root, "tests/node_modules/node/bin/node");
+
+/** Installs a folder's locked dependencies, unless they are what is installed. */
+function install(folder, ...flags) {
+  const stamp = join(root, folder, "node_modules/.installed");
+  const lock = createHash("sha256")
+    .update(readFileSync(join(root, folder, "package-lock.json")))
+    .digest("hex");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
+  run("npm", ["ci", "--loglevel=error", ...flags], { cwd: join(root, folder), shell: process.platform === "win32" });
+  writeFileSync(stamp, lock);
+}
+
+function build() {
+  install(".", "--ignore-scripts");
+  run(process.execPath, ["xtask/build.mjs"]);
+}
+
+function buildWithHosts() {
+  build();
+  install("tests");
+}
+
+function testFiles() {
+  const folders = readdirSync(join(root, "tests"), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const inside = ({ name }) => readdirSync(join(root, "tests", name)).map((file) => `tests/${name}/${file}`);
+  return folders.flatMap(inside).filter((file) => file.endsWith(".test.mjs"));
+}
+
+const scripts = {
+  demo() {
+    buildWithHosts();
+    run(node24, ["xtask/demo.mjs", ...args]);
+  },
+  test() {
+    buildWithHosts();
+    run("cargo", ["test", "--locked"]);
+    run("cargo", ["test", "--locked", "--target", TARGET, "--test", "wasm"]);
+    run(node24, ["--test", "--test-concurrency=2", "--test-reporter=spec", ...testFiles()]);
+  },
+  lint() {
+    build();
+    run("cargo", ["fmt", "--all", "--check"]);
+    run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]);
+    run("cargo", ["clippy", "--locked", "--target", TARGET, "--lib", "--test", "wasm", "--", "-D", "warnings"]);
+    run(process.execPath, ["node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings"]);
+  },
+  bench() {
+    buildWithHosts();
+    install("bench", "--ignore-scripts");
+    run(node24, ["bench/main.mjs", ...args]);
+  },
+  playground() {
+    build();
+    run(process.execPath, ["pkg/cli.js", "playground", ...args]);
+  },
+};
+
+scripts[script]();
