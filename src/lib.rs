@@ -39,6 +39,6 @@ pub mod tool;
 pub mod toolset;
 pub mod usethis;
 pub mod view;
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(target_arch = "wasm32", feature = "boundary"))]
 pub mod wasm;
 pub mod write;
