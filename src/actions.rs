@@ -13,13 +13,19 @@ use crate::write::{self, Family, Manner, Outcome};
 /// What a call came to, for its reply.
 pub enum Done {
     /// It was a write, whether or not anything differs.
-    Wrote(Outcome),
+    Wrote(Box<Outcome>),
     /// It asks what is next.
     Next,
     /// It asks for the list.
     List,
     /// It asks for the tasks at these positions.
     Show(Vec<usize>),
+}
+
+impl From<Outcome> for Done {
+    fn from(outcome: Outcome) -> Self {
+        Self::Wrote(Box::new(outcome))
+    }
 }
 
 /// Carries out the call on the desk, or fails with the refusal. After a refusal the desk must be discarded.
@@ -48,7 +54,7 @@ pub fn perform(desk: &mut Desk, call: &mut Call, manner: Manner, mut faults: Fau
             if entries.is_empty() && !plans && call.action != Action::Replace && faults.count() == 0 {
                 faults.add("", "", "No task is given; send its content, or its id and what changes");
             }
-            write::apply(desk, call.action, entries, manner, faults).map(Done::Wrote)
+            write::apply(desk, call.action, entries, manner, faults).map(Done::from)
         }
         Action::Clear => {
             faults.check()?;
@@ -69,7 +75,7 @@ pub fn perform(desk: &mut Desk, call: &mut Call, manner: Manner, mut faults: Fau
             let mut faults = Faults::default();
             let edit = |(entry, at)| as_edit(&desk.list, at, entry, call.action, &mut faults);
             let edits = entries.into_iter().zip(tasks).map(edit).collect();
-            write::apply(desk, Action::Edit, edits, Manner::default(), faults).map(Done::Wrote)
+            write::apply(desk, Action::Edit, edits, Manner::default(), faults).map(Done::from)
         }
     }
 }
@@ -113,7 +119,7 @@ fn remove(desk: &mut Desk, tasks: &[usize]) -> Done {
     let before = desk.list.clone();
     let ids: HashSet<_> = tasks.iter().map(|&at| before.items[at].id.as_str()).collect();
     desk.session.job.follow(&ids.iter().map(|&id| (id, None)).collect());
-    Done::Wrote(Outcome { removed: desk.list.remove(&ids, desk.now), ..Outcome::default() })
+    Done::from(Outcome { removed: desk.list.remove(&ids, desk.now), ..Outcome::default() })
 }
 
 fn reorder(list: &mut List, tasks: &[usize], upwards: bool) -> Done {
@@ -129,7 +135,7 @@ fn reorder(list: &mut List, tasks: &[usize], upwards: bool) -> Done {
             moving.swap(from, to);
         }
     }
-    Done::Wrote(Outcome { named, ..Outcome::default() })
+    Done::from(Outcome { named, ..Outcome::default() })
 }
 
 /// The edit that a `toggle` or an `unlink` of the task at `at` amounts to.

@@ -108,7 +108,8 @@ impl Faults {
         let key = clip(key, 40);
         let dot = if place.is_empty() || key.is_empty() { "" } else { "." };
         let colon = if place.is_empty() && key.is_empty() { "" } else { ": " };
-        self.0.push(format!("{place}{dot}{key}{colon}{problem}."));
+        let stop = if problem.ends_with('?') { "" } else { "." };
+        self.0.push(format!("{place}{dot}{key}{colon}{problem}{stop}"));
     }
 
     /// How many there are.
@@ -165,7 +166,10 @@ pub fn read(json: &str, fixed: Option<Action>, faults: &mut Faults) -> Call {
             "todos" | "tasks" | "items" | "steps" | "plan" | "updates" | "todolist" | "list" => match &list {
                 _ if value.is_null() || (is_blank(&value) && list.is_some()) => Ok(()),
                 Some((other, held)) if !is_blank(held) => Err(format!("{other} is also a list of tasks; send one")),
-                _ => Ok(list = Some((clip(&key, 40), value))),
+                _ => {
+                    list = Some((clip(&key, 40), value));
+                    continue;
+                }
             },
             _ if is_blank(&value) && Field::named(&key).is_none() => Ok(()),
             "action" | "op" | "operation" | "command" if fixed.is_some() => Ok(()),
@@ -179,7 +183,10 @@ pub fn read(json: &str, fixed: Option<Action>, faults: &mut Faults) -> Call {
             "limit" => number().map(|limit| call.limit = Some(limit).filter(|&limit| limit > 0)),
             "direction" => read_direction(&value).map(|upwards| call.upwards = Some(upwards)),
             "explanation" | "merge" => Ok(()),
-            _ => Ok(flat.push((key.clone(), value))),
+            _ => {
+                flat.push((key, value));
+                continue;
+            }
         };
         outcome.unwrap_or_else(|problem| faults.add("", &key, &problem));
     }
@@ -273,7 +280,7 @@ fn misuse(key: &str) -> Option<String> {
     match &*fold(key) {
         "blocks" | "addblocks" => Some("is not supported; set blockedBy on the task that waits".into()),
         "subtasks" | "children" => Some("tasks do not nest; list each one, with blockedBy".into()),
-        _ => nearest(key, &mut SPELLINGS.into_iter()).map(|near| format!("is not known here; did you mean {near}")),
+        _ => nearest(key, &mut SPELLINGS.into_iter()).map(|near| format!("is not known here; did you mean {near}?")),
     }
 }
 
@@ -356,7 +363,10 @@ fn read_entry(place: String, pairs: Vec<(String, Value)>, faults: &mut Faults) -
     let (mut found, mut given) = (Vec::new(), Vec::new());
     for (key, value) in pairs {
         let outcome = match &*fold(&key) {
-            _ if Field::named(&key).is_some() => Ok(given.push((key.clone(), value))),
+            _ if Field::named(&key).is_some() => {
+                given.push((key, value));
+                continue;
+            }
             // A model may copy these from `list --json` or the file.
             name if is_blank(&value) || is_bookkeeping(&key) || name == "available" => Ok(()),
             "unset" => fields::read_ids(&value).and_then(|names| read_unset(names, &mut entry)),

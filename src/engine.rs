@@ -111,7 +111,7 @@ impl Engine {
         let handled = request.handle(&mut desk, &holder.location, &History::read(history.unwrap_or_default()));
         let Handled { answer, cause, log } = match handled {
             Ok(handled) => handled,
-            Err(refusal) => return Outcome::Answered { answer: refusal, project: false, session: false, log: None },
+            Err(refusal) => return Outcome::Answered { answer: *refusal, project: false, session: false, log: None },
         };
         let mut stamp = cause.map(|cause| record(&mut desk, &holder.document.list, &own.document.session, cause));
         let list_differs = stamp.as_ref().is_some_and(|stamp| stamp.change.kind != ChangeKind::Unchanged)

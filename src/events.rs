@@ -111,26 +111,32 @@ type Hold = &'static str;
 /// Advances the session.
 pub fn handle(desk: &mut Desk, event: &Event) -> Effects {
     let mut effects = Effects::default();
-    let outcome = match event {
-        Event::UserWrote => Ok(desk.session.begin_turn(desk.now)),
-        Event::Busy => Ok((desk.session.resting, desk.session.review_due) = (false, None)),
-        Event::Compacted => Ok(desk.session.brief_due = true),
-        Event::TurnEnded(end) => turn_ended(desk, end, &mut effects),
-        Event::ListChanged if desk.session.resting && review_hold(desk).is_ok() => {
-            Ok(schedule_review(desk, desk.options.debounce_ms))
-        }
-        Event::ListChanged => Ok(()),
-        Event::Timer => match desk.session.review_due.take_if(|due| *due <= desk.now) {
-            Some(_) => review_hold(desk).map(|()| send_review(desk, &mut effects)),
-            None => Ok(()),
-        },
-        Event::DeliveryFailed { message: MessageKind::Review } => retry_review(desk),
-        Event::DeliveryFailed { .. } => Err("the host could not deliver the message"),
-    };
-    if let Err(hold) = outcome {
+    if let Err(hold) = advance(desk, event, &mut effects) {
         desk.session.status = format!("Nothing was sent: {hold}.");
     }
     Effects { deadline: desk.session.review_due, ..effects }
+}
+
+fn advance(desk: &mut Desk, event: &Event, effects: &mut Effects) -> Result<(), Hold> {
+    match event {
+        Event::UserWrote => desk.session.begin_turn(desk.now),
+        Event::Busy => (desk.session.resting, desk.session.review_due) = (false, None),
+        Event::Compacted => desk.session.brief_due = true,
+        Event::TurnEnded(end) => turn_ended(desk, end, effects)?,
+        Event::ListChanged if desk.session.resting && review_hold(desk).is_ok() => {
+            schedule_review(desk, desk.options.debounce_ms);
+        }
+        Event::Timer if desk.session.review_due.is_some_and(|due| due <= desk.now) => {
+            desk.session.review_due = None;
+            fresh_work_hold(desk)?;
+            review_hold(desk)?;
+            send_review(desk, effects);
+        }
+        Event::ListChanged | Event::Timer => {}
+        Event::DeliveryFailed { message: MessageKind::Review } => retry_review(desk)?,
+        Event::DeliveryFailed { .. } => return Err("the host could not deliver the message"),
+    }
+    Ok(())
 }
 
 fn unless(held: bool, hold: Hold) -> Result<(), Hold> {
@@ -167,6 +173,7 @@ fn turn_ended(desk: &mut Desk, end: &TurnEnd, effects: &mut Effects) -> Result<(
     Ok(())
 }
 
+const NEW_WORK: Hold = "new open work cancelled the review";
 const PAUSED: Hold = "automatic messages are paused (/todo resume allows them)";
 
 /// Keeps the first closing reply at this revision, so that the answer to the review does not replace it.
@@ -219,10 +226,19 @@ fn awaits_others(desk: &Desk) -> bool {
         .any(|item| item.is_open() && item.origin.as_ref().is_some_and(|origin| plans.contains(origin)))
 }
 
+/// Open work that a person added while the review was waiting cancels it, although it is not part of the job.
+fn fresh_work_hold(desk: &Desk) -> Result<(), Hold> {
+    let since = desk.session.review_scheduled;
+    unless(
+        desk.list.items.iter().any(|item| item.is_open() && item.origin.is_none() && item.created_at >= since),
+        NEW_WORK,
+    )
+}
+
 fn review_hold(desk: &Desk) -> Result<(), Hold> {
     let job: Vec<_> = desk.list.items.iter().filter(|item| desk.in_job(item)).collect();
     let slight = job.len() == 1 && desk.list.items.len() > 1 && desk.session.record.plan.acceptance_criteria.is_empty();
-    unless(job.iter().any(|item| item.is_open()), "new open work cancelled the review")?;
+    unless(job.iter().any(|item| item.is_open()), NEW_WORK)?;
     unless(desk.session.reviewed, "the job is finished, and this session has had its review")?;
     unless(!desk.options.review, "the job is finished, and review is turned off")?;
     unless(desk.session.paused, PAUSED)?;
@@ -235,7 +251,7 @@ fn review_hold(desk: &Desk) -> Result<(), Hold> {
 }
 
 fn schedule_review(desk: &mut Desk, wait: u32) {
-    desk.session.resting = false;
+    (desk.session.resting, desk.session.review_scheduled) = (false, Some(desk.now));
     desk.session.review_due = Some(desk.now + Millis::from(wait));
     desk.session.status = "The review is about to be sent.".into();
 }

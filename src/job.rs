@@ -2,16 +2,15 @@
 //!
 //! It is decided afresh after each message from the user. Only the job drives continuation and review.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Millis;
 use crate::task::{Origin, Task};
 
 /// Tasks by id, each with its time of creation, so that a later task which takes over an id is not mistaken for it.
-type Marks = BTreeMap<String, Option<Millis>>;
+type Marks = IndexMap<String, Option<Millis>>;
 
 /// The job, as a rule rather than a list, so that its size does not grow with the plan's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,13 +68,13 @@ impl Job {
 
     /// A call named the task.
     pub fn recall(&mut self, task: &Task) {
-        self.omitted.remove(&task.id);
+        self.omitted.swap_remove(&task.id);
     }
 
     /// Follows tasks to their new ids, and forgets those that have none.
     pub fn follow(&mut self, moves: &HashMap<&str, Option<&str>>) {
         for marks in [&mut self.adopted, &mut self.omitted] {
-            let moved: Vec<_> = moves.iter().filter_map(|(&old, &new)| marks.remove(old).zip(new)).collect();
+            let moved: Vec<_> = moves.iter().filter_map(|(&old, &new)| marks.swap_remove(old).zip(new)).collect();
             marks.extend(moved.into_iter().map(|(created_at, id)| (id.to_owned(), created_at)));
         }
     }

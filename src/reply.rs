@@ -51,7 +51,11 @@ pub fn progress(desk: &Desk, graph: &Graph) -> String {
         }
         [] => String::new(),
     };
-    if tally.all() == 0 { "No tasks.".into() } else { format!("{}.{outlook}", tally.progress()) }
+    match (tally.all(), tally.planned()) {
+        (0, _) => "No tasks.".into(),
+        (all, 0) => format!("{} cancelled.", count(all, "task")),
+        _ => format!("{}.{outlook}", tally.progress()),
+    }
 }
 
 /// What did not go as the caller may think, a line for each kind.

@@ -141,7 +141,7 @@ impl Request {
     }
 
     /// Carries it out on the list that is stored at `location`. After a refusal the desk must be discarded.
-    pub fn handle(&self, desk: &mut Desk, location: &str, history: &History) -> Result<Handled, Answer> {
+    pub fn handle(&self, desk: &mut Desk, location: &str, history: &History) -> Result<Handled, Box<Answer>> {
         Ok(match self {
             Self::Call { tool, json, pressure } => {
                 let tool = Tool::find(tool).ok_or_else(|| format!("There is no tool {}.", quote(tool)));

@@ -98,6 +98,8 @@ pub struct Session {
     pub stalled: u32,
     /// The turn ended by itself with the job open, so someone else's closing it calls for the review.
     pub resting: bool,
+    /// When the wait for the review began.
+    pub review_scheduled: Option<Millis>,
     /// When the review is to be sent.
     pub review_due: Option<Millis>,
     /// How many deliveries of it have failed.
