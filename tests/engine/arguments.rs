@@ -1,0 +1,141 @@
+//! Calls as models really send them.
+
+use serde_json::{Value, json};
+use todograph::limits;
+
+use crate::world::{World, text};
+
+fn three_tasks() -> World {
+    let mut world = World::new();
+    world.call(json!({"todos": [
+        {"id": "1", "content": "Mend gate"},
+        {"id": "2", "content": "Oil hinges", "blockedBy": ["1"]},
+        {"id": "3", "content": "Stack wood"},
+    ]}));
+    world
+}
+
+#[test]
+fn every_recorded_case_gives_its_outcome() {
+    for line in include_str!("../fixtures/arguments.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let mut world = three_tasks();
+        let outcome = world.switch(if case["own"] == true { "a" } else { "b" }).attempt("todo", &case["call"]);
+        assert_eq!(outcome.is_err(), case["refused"] == true, "{line}: {outcome:?}");
+        let tasks = world.tasks();
+        let title = |id: &Value| format!("<{}", text(&tasks.iter().find(|task| task["id"] == *id).unwrap()["content"]));
+        let entry = |task: &Value| {
+            let blockers: String = task["blockedBy"].as_array().unwrap().iter().map(title).collect();
+            format!("{}:{}{blockers}", text(&task["content"]), text(&task["status"]))
+        };
+        assert!(outcome.is_err() || tasks.iter().map(entry).collect::<Value>() == case["after"], "{line}: {tasks:?}");
+    }
+}
+
+#[test]
+fn other_forms_mean_what_they_seem_to() {
+    let cases = [
+        (json!({"action": "complete", "id": 1}), "1:A:c 2:B:p<1"),
+        (json!({"ids": [1, 2], "status": "done"}), "1:A:c 2:B:c<1"),
+        (json!({"action": "delete", "todos": ["1"]}), "2:B:p"),
+        (json!({"action": "remove", "content": "b"}), "1:A:p"),
+        (json!({"action": "add", "title": "C"}), "1:A:p 2:B:p<1 T-001:C:p"),
+        (json!({"todos": ["[WIP]"]}), "1:A:p 2:B:p<1 T-001:[WIP]:p"),
+        (json!([{"id": 1, "done": true}]), "1:A:c 2:B:p<1"),
+        (json!("{\"id\": 1, \"status\": \"doing\"}"), "1:A:i 2:B:p<1"),
+        (json!({"id": "3", "content": "C", "depends_on": "1, 2"}), "1:A:p 2:B:p<1 3:C:p<1<2"),
+        (json!({"id": "3", "content": "C", "blockedBy": ["b"]}), "1:A:p 2:B:p<1 3:C:p<2"),
+        (json!({"id": "3", "description": "C"}), "1:A:p 2:B:p<1 3:C:p"),
+        (json!({"taskId": "2", "addBlockedBy": ["9"], "removeBlockedBy": [1]}), "1:A:p 2:B:p<9"),
+        (json!({"id": "2", "unset": ["blockedBy"]}), "1:A:p 2:B:p"),
+        (json!({"action": "unlink", "todos": [{"id": "2", "blockedBy": ["1"]}]}), "1:A:p 2:B:p"),
+        (json!({"action": "replace", "todos": [{"id": "2", "blockedBy": []}, {"id": "1"}]}), "2:B:p 1:A:p"),
+        (json!({"action": "replace", "todos": []}), ""),
+        (json!({"action": "reorder", "id": "2", "direction": "up"}), "2:B:p<1 1:A:p"),
+        (json!({"plan": {"objective": "Tidy", "steps": [{"step": "C"}]}}), "1:A:p 2:B:p<1 T-001:C:p"),
+    ];
+    for (call, list) in cases {
+        let mut world = World::new();
+        world.write("1:A 2:B<1");
+        world.call(call.clone());
+        assert_eq!(world.list(), list, "{call}");
+    }
+}
+
+#[test]
+fn ambiguous_calls_are_refused_with_the_cause() {
+    let cases = [
+        (json!({"action": "replace"}), "whole list of tasks is missing"),
+        (json!({"action": "explode"}), "is not an action"),
+        (json!({"todso": [{"content": "A"}]}), "did you mean todos"),
+        (json!({"work": [{"content": "A"}]}), "tasks go in todos"),
+        (json!({"todos": [{"id": "1"}], "status": "done"}), "put it on each task"),
+        (json!({"todos": [{"id": "1", "taskId": "2"}]}), "different id"),
+        (json!({"todos": [{"id": "n", "content": "A"}, {"id": "n", "content": "B"}]}), "use two ids"),
+        (json!({"todos": [{"content": "A", "subtasks": ["B"]}]}), "do not nest"),
+        (json!({"todos": [{"id": "1", "blocks": ["3"]}]}), "set blockedBy"),
+        (json!({"todos": [{"id": "a\nb", "content": "A"}]}), "control character"),
+        (json!({"action": "unlink", "id": "2", "blockedBy": "3"}), "blockers that 2 has: 1"),
+        (json!({"action": "add", "id": "1", "text": "A"}), "1 is taken"),
+        (json!({"id": "x".repeat(257), "content": "A"}), "limit of 256"),
+        (json!({"content": "é".repeat(5001)}), "limit of 5000"),
+        (json!({"id": "1", "note": "n".repeat(20_001)}), "limit of 20000"),
+        (json!({"id": "1", "extra": "n".repeat(20_001)}), "limit of 20000"),
+        (json!({"todos": vec!["A"; limits::TASKS + 1]}), "limit of 20000 tasks"),
+        (json!({"note": "n".repeat(limits::CALL_BYTES)}), "limit of 8 MB"),
+    ];
+    for (call, cause) in cases {
+        let refusal = three_tasks().refusal(call);
+        assert!(refusal.starts_with("Nothing changed.") && refusal.contains(cause), "{cause}: {refusal}");
+    }
+}
+
+#[test]
+fn one_refusal_names_every_fault_with_its_place() {
+    let call = json!({"todos": [{"id": "1", "status": "build", "priorty": "high"}, {"id": "3", "status": "done"}, {"id": "33"}]});
+    assert_eq!(
+        three_tasks().refusal(call),
+        "Nothing changed.\n\
+         todos[0].priorty: is not known here; did you mean priority?\n\
+         todos[0].status: \"build\" is not a status; use pending, in_progress, completed, blocked or cancelled.\n\
+         todos[2]: there is no task 33 (did you mean 3?), and a new task needs content."
+    );
+}
+
+#[test]
+fn custom_fields_are_kept_and_can_be_cleared() {
+    let mut world = three_tasks();
+    world.call(json!({"id": "1", "estimate": 3, "labels": ["x"], "createdAt": "never"}));
+    world.call(json!({"id": "1", "unset": "labels"}));
+    assert_eq!(world.tasks()[0]["custom"], json!({"estimate": 3}));
+}
+
+#[test]
+fn leaving_blocked_drops_the_note_and_a_release_completes_a_ready_task() {
+    let mut world = three_tasks();
+    world.call(json!({"id": "1", "status": "blocked", "note": "No key"}));
+    assert_eq!(world.tasks()[0]["note"], "No key");
+    world.write("1::r");
+    assert_eq!((&world.tasks()[0]["note"], &world.tasks()[1]["available"]), (&Value::Null, &json!(false)));
+    assert!(world.call(json!({"id": "1", "releases": ["v1"]})).contains("Released, so completed: 1."));
+    assert_eq!(world.tasks()[1]["available"], true);
+}
+
+#[test]
+fn replace_in_a_project_list_drops_only_the_callers_tasks() {
+    let mut world = World::new();
+    world.write("1:A");
+    world.switch("b").write("2:B 3:C<2");
+    let reply = world.call(json!({"action": "replace", "todos": [{"id": "3"}]}));
+    assert_eq!(world.list(), "1:A:p 3:C:p");
+    assert!(reply.contains("Dropped while open: 2 \"B\"."), "{reply}");
+}
+
+#[test]
+fn generated_ids_are_never_reused() {
+    let mut world = World::new();
+    world.write(":A T-002:B :C");
+    world.call(json!({"action": "replace", "todos": []}));
+    world.write(":D");
+    assert_eq!(world.list(), "T-004:D:p");
+}
