@@ -1,0 +1,81 @@
+/** What the plugin's two halves say to each other. The TUI may run in another process, or on another machine. */
+
+import type { Completion, Room, View } from "../../generated/todograph.js";
+
+/** The plugin's id, and the title of its toasts. */
+export const NAME = "todograph";
+
+/** What the TUI can ask. Without a session, `view` means the project's list. */
+export interface Questions {
+  hello: object;
+  view: { session?: string | undefined; room: Room };
+  command: { session: string; line: string; columns: number };
+}
+
+export interface Answers {
+  /** `hasTools` is false if the model keeps its list with the host's own tool. */
+  hello: { problems: string[]; hasTools: boolean };
+  view: { view?: View };
+  command: Outcome;
+}
+
+/** What `/todo` came to. */
+export interface Outcome {
+  text: string;
+  refused: boolean;
+  /** The tasks to choose from, if the verb lacked its id. */
+  choices: Completion[];
+}
+
+export type Question = { [Kind in keyof Questions]: { kind: Kind } & Questions[Kind] }[keyof Questions];
+
+/** An answer, or why there is none. */
+export type Result = { answer: Answers[keyof Answers] } | { error: string };
+
+/** What the server says unasked. */
+export type News =
+  | { kind: "changed"; session?: string | undefined }
+  | { kind: "warning"; session?: string | undefined; text: string }
+  | { kind: "outcome"; session: string; outcome: Outcome };
+
+/** How long a toast stays: long enough to read it. */
+export function readingTime(text: string): number {
+  return Math.min(3000 + 60 * text.length, 20_000);
+}
+
+/** The carrier on V2: its RPC. */
+export const RPC = {
+  id: NAME,
+  methods: { ask: { input: { type: "object" }, output: { type: "object" } } },
+  events: { news: { schema: { type: "object" } } },
+} as const;
+
+/**
+ * The carrier on V1, which has no RPC. This is the one event that both halves may publish and both receive. It is not
+ * stored, and the TUI ignores a command that it does not know.
+ */
+export const BUS_EVENT = "tui.command.execute";
+
+export type Letter = { id: string; question: Question } | { id: string; result: Result } | { news: News };
+
+const PREFIX = `${NAME}:`;
+
+export interface BusEvent {
+  type: string;
+  properties?: unknown;
+}
+
+export function seal(letter: Letter): BusEvent {
+  return { type: BUS_EVENT, properties: { command: PREFIX + JSON.stringify(letter) } };
+}
+
+/** The letter in an event, if it holds one of ours. */
+export function unseal({ type, properties }: BusEvent): Letter | undefined {
+  const command = type === BUS_EVENT && (properties as { command?: unknown }).command;
+  if (typeof command !== "string" || !command.startsWith(`${PREFIX}{`)) return undefined;
+  try {
+    return JSON.parse(command.slice(PREFIX.length));
+  } catch {
+    return undefined;
+  }
+}

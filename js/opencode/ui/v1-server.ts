@@ -1,0 +1,105 @@
+/**
+ * Serves the panel and `/todo` on OpenCode V1. `/todo` and warnings work without the TUI half too, as toasts. The
+ * adapter calls it once, in `server`:
+ *
+ *     const display = serveDisplay(input, plugin, outlet.send);
+ *
+ * and calls these from its own hooks:
+ *
+ *     config                    display.config(config)
+ *     event                     display.event(event), for every event, ahead of any filter or queue
+ *     command.execute.before    return display.command(input, output), UNGUARDED: it rejects on purpose
+ *     dispose                   display.close()
+ *
+ * Its outlet's `warn` is `display.warn`. `plugin.problems` are shown here, so the adapter only logs them. A typed
+ * `/todo run` reaches `chat.message` as a prompt that starts with `setup.messagePrefix`, under the agent and model
+ * that the user has selected.
+ */
+
+import type { Plugin } from "../../plugin.js";
+import { type BusEvent, type Letter, NAME, readingTime, seal, unseal } from "./protocol.js";
+import { type Send, Service } from "./service.js";
+
+interface Toast {
+  title: string;
+  message: string;
+  variant: "info" | "warning";
+  duration: number;
+}
+
+/** The part of V1's plugin input that is used here. */
+export interface DisplayInput {
+  client: {
+    tui: {
+      publish(request: { body: BusEvent }): Promise<unknown>;
+      showToast(request: { body: Toast }): Promise<unknown>;
+    };
+  };
+}
+
+export interface Display {
+  config(config: { command?: Record<string, unknown> }): void;
+  event(event: BusEvent): void;
+  command(
+    input: { command: string; sessionID: string; arguments: string },
+    output: { parts: unknown[] },
+  ): Promise<void>;
+  /** Shows the user a warning that the model does not see. It never throws. */
+  warn(session: string | undefined, text: string): void;
+  close(): void;
+}
+
+const COMMAND = {
+  description: "Show or change the task list",
+  // The host runs shell commands and reads files that it finds in the filled template. It appends the arguments to a
+  // template without a placeholder, so this one has a placeholder that stays empty.
+  template: "$9999",
+};
+
+/** What fits in a toast, and in the TUI half's dialog. */
+const TOAST = { columns: 54, limit: 15 };
+const DIALOG = { columns: 74 };
+
+export function serveDisplay({ client }: DisplayInput, plugin: Plugin, send: Send): Display {
+  // What cannot reach the screen has nobody to be reported to.
+  const post = (letter: Letter) => client.tui.publish({ body: seal(letter) }).catch(() => {});
+  const toast = (message: string, variant: Toast["variant"]) =>
+    client.tui.showToast({ body: { title: NAME, message, variant, duration: readingTime(message) } }).catch(() => {});
+  const service = new Service(plugin, send, (news) => void post({ news }));
+  let ownsCommand = false;
+  let problemsDue = plugin.problems.length > 0;
+
+  return {
+    config(config) {
+      config.command ??= {};
+      // A `/todo` of the user's own stays theirs.
+      config.command.todo ??= { ...COMMAND };
+      ownsCommand = (config.command.todo as typeof COMMAND).template === COMMAND.template;
+    },
+    event(event) {
+      const letter = unseal(event);
+      if (letter && "question" in letter) {
+        void service.answer(letter.question).then((result) => post({ id: letter.id, result }));
+      }
+      // A toast sent while the host starts is lost. The TUI half asks for the problems itself.
+      if (problemsDue && event.type === "session.status" && !service.attached) {
+        problemsDue = false;
+        void toast(plugin.problems.join("\n"), "warning");
+      }
+    },
+    async command({ command, sessionID: session, arguments: line }, { parts }) {
+      if (command !== "todo" || !ownsCommand) return;
+      let prompt: string | undefined;
+      const outcome = await service.obey(session, { line, ...(service.attached ? DIALOG : TOAST) }, async (_, run) => {
+        prompt = run.text;
+      });
+      if (service.attached) await post({ news: { kind: "outcome", session, outcome } });
+      else await toast(outcome.text, outcome.refused ? "warning" : "info");
+      // Nothing but a throw keeps a command from starting a model turn. The TUI does not show it.
+      if (prompt === undefined) throw new Error(`/todo needs no model turn. ${outcome.text}`);
+      parts.splice(0, parts.length, { type: "text", text: prompt });
+    },
+    warn: (_session, text) => void toast(text, "warning"),
+    close: () => service.close(),
+  };
+}
