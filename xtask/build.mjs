@@ -67,7 +67,8 @@ for (const entry of existsSync("pkg") ? readdirSync("pkg") : []) {
   if (!jsOnly || entry !== "types") rmSync(join("pkg", entry), { recursive: true });
 }
 cpSync("pkg-template", "pkg", { recursive: true });
-cpSync("js/generated/todograph_bg.wasm", "pkg/todograph.wasm");
+// The playground has a copy of its own, so that pkg/web/ can be hosted alone.
+for (const folder of ["pkg", "pkg/web"]) cpSync("js/generated/todograph_bg.wasm", `${folder}/todograph.wasm`);
 const inputs = (await Promise.all(BUNDLES.map(bundle))).flat();
 writeFileSync("pkg/THIRD-PARTY.md", ["# Bundled libraries\n", ...notices(inputs)].join("\n"));
 if (existsSync("pkg/cli.js")) chmodSync("pkg/cli.js", 0o755);
