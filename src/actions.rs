@@ -41,12 +41,22 @@ pub fn perform(desk: &mut Desk, call: &mut Call, manner: Manner, mut faults: Fau
     } else if call.action.describes_tasks() {
         desk.session.record.plan.update(&call.plan);
     }
+    if matches!(call.action, Action::Next | Action::List) {
+        // Ignoring an update that rides on a read would lose it in silence.
+        let updates = |entry: &&Entry| {
+            entry.fields.content.is_some() || (entry.fields.id.is_some() && entry.fields.status.is_some())
+        };
+        entries.iter().filter(updates).for_each(|entry| {
+            faults.add(&entry.place, "", "next and list change no task; send changes without an action")
+        });
+    }
     match call.action {
         Action::Next => faults.check().map(|()| Done::Next),
         Action::List => {
-            let flat = entries.first().map(|entry| &entry.fields).filter(|_| call.filter.is_empty());
-            let filter = flat.and_then(|fields| fields.id.clone().or(fields.status.map(|status| status.word().into())));
-            call.filter = filter.unwrap_or(std::mem::take(&mut call.filter));
+            if let Some(entry) = entries.first().filter(|_| call.filter.is_empty()) {
+                let status = entry.fields.status.filter(|_| entry.place.is_empty()).map(|status| status.word().into());
+                call.filter = entry.fields.id.clone().or(status).unwrap_or_default();
+            }
             faults.check().map(|()| Done::List)
         }
         Action::Merge if entries.is_empty() && !plans => faults.check().map(|()| Done::List),

@@ -340,11 +340,16 @@ fn read_flat(mut flat: Vec<(String, Value)>, action: Action, faults: &mut Faults
         }
         return Vec::new();
     }
+    let bytes: usize = flat.iter().map(|(key, value)| key.len() + value.to_string().len()).sum();
     let Some(entry) = read_entry(String::new(), flat, faults) else { return Vec::new() };
     match ids.as_ref().map(fields::read_ids) {
         None => vec![entry],
         Some(Ok(_)) if action.describes_tasks() && entry.fields.content.is_some() => {
             faults.add("", "ids", "several tasks cannot share one content; use todos");
+            Vec::new()
+        }
+        Some(Ok(ids)) if ids.len().saturating_mul(bytes) > limits::CALL_BYTES => {
+            faults.add("", "ids", "with the fields repeated for each, the call is over the limit; split it");
             Vec::new()
         }
         Some(Ok(ids)) => {

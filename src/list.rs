@@ -8,7 +8,7 @@ use twox_hash::XxHash64;
 use crate::clock::Millis;
 use crate::item::Item;
 use crate::task::{Status, Task, generated_id, generated_number};
-use crate::text::nearest;
+use crate::text::nearest_within;
 
 /// Tasks with distinct ids. A clone shares the tasks, so a call works on a copy and a refusal changes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,8 +40,14 @@ impl List {
 
     /// ` (did you mean x?)` for an id that is not in the list, or nothing.
     pub fn suggestion(&self, id: &str) -> String {
-        let generated = id.parse().ok().map(generated_id).filter(|id| self.position(id).is_some());
-        let near = generated.as_deref().or_else(|| nearest(id, &mut self.items.iter().map(|item| item.id.as_str())));
+        self.suggestion_but(id, "")
+    }
+
+    /// The same, but never suggesting `except`.
+    pub fn suggestion_but(&self, id: &str, except: &str) -> String {
+        let others = || self.items.iter().map(|item| item.id.as_str()).filter(|other| *other != except);
+        let generated = id.parse().ok().map(generated_id).and_then(|id| others().find(|other| *other == id));
+        let near = generated.or_else(|| nearest_within((id.len() * 2 / 3).min(4), id, &mut others()));
         near.map(|near| format!(" (did you mean {near}?)")).unwrap_or_default()
     }
 

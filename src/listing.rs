@@ -165,7 +165,8 @@ pub fn tangles(graph: &Graph, tasks: &[usize]) -> Vec<String> {
     }
     let missing: Vec<_> = held.iter().flat_map(|&at| graph.missing(at).into_iter().map(move |id| (at, id))).collect();
     let gap = |n: usize| {
-        format!("{} waits on {}{}", graph[missing[n].0].id, missing[n].1, graph.list.suggestion(missing[n].1))
+        let (task, id) = (&graph[missing[n].0].id, missing[n].1);
+        format!("{task} waits on {id}{}", graph.list.suggestion_but(id, task))
     };
     let mut concerned = vec![false; graph.tasks().len()];
     held.iter().chain(&graph.upstream(&held)).for_each(|&at| concerned[at] = true);

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::arguments::{Action, Entry, Faults};
 use crate::list::{Index, List};
@@ -183,9 +183,9 @@ impl Matcher<'_> {
         for (entry, target) in self.entries.iter().zip(&self.targets) {
             target.iter().for_each(|&task| renamed[task] = entry.fields.id.is_some());
         }
-        let mut free_ids = (1..).map(|n: u32| n.to_string()).filter(|id| {
-            !index.contains_key(id.as_str()) && self.entries.iter().all(|entry| entry.fields.id.as_ref() != Some(id))
-        });
+        let given: HashSet<_> = self.entries.iter().filter_map(|entry| entry.fields.id.as_deref()).collect();
+        let is_free = |id: &String| !index.contains_key(id.as_str()) && !given.contains(id.as_str());
+        let mut free_ids = (1..).map(|n: u32| n.to_string()).filter(is_free);
         let mut displaced = Vec::new();
         for (at, entry) in self.entries.iter().enumerate() {
             let (id, holder) = (entry.fields.id.as_deref(), holders[at].map(|holder| &self.list.items[holder]));
@@ -197,13 +197,9 @@ impl Matcher<'_> {
                 faults.add(&entry.place, "", &format!("{}a new task needs content", unknown.unwrap_or_default()));
             } else if let Some(id) = id.filter(|_| holders[at] != self.targets[at] || holder.is_none()) {
                 if let Some(problem) = self.objection(id, holder.map(|item| &**item)) {
-                    let free = helpful.then(|| free_ids.next()).flatten().map(|id| format!(" such as {id}"));
+                    let free = free_ids.next().unwrap_or_default();
                     let edit = if holder.is_some() { ", or action edit to reword that task" } else { "" };
-                    faults.add(
-                        &entry.place,
-                        "id",
-                        &format!("{problem}; use a free id{}{edit}", free.unwrap_or_default()),
-                    );
+                    faults.add(&entry.place, "id", &format!("{problem}; use a free id such as {free}{edit}"));
                 }
                 displaced.extend(holders[at].filter(|&holder| !renamed[holder]));
             }

@@ -53,10 +53,14 @@ pub fn fold(word: &str) -> Cow<'_, str> {
     word.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-/// The candidate that `word` is most likely a slip for, if any is close.
+/// The candidate that `word` is a slip of the pen for, if any.
 pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = fold(word);
-    let reach = if word.len() < 8 { 1 } else { 2 };
+    nearest_within(if word.len() < 8 { 1 } else { 2 }, word, candidates)
+}
+
+/// The candidate closest to `word`, if at most `reach` edits away. Long words have none, since the cost is quadratic.
+pub fn nearest_within<'a>(reach: usize, word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = Some(fold(word)).filter(|word| word.len() <= 48)?;
     candidates
         .map(|candidate| (fold(candidate), candidate))
         .filter(|(folded, _)| folded.len().abs_diff(word.len()) <= reach)

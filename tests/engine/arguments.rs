@@ -66,6 +66,8 @@ fn other_forms_mean_what_they_seem_to() {
 fn ambiguous_calls_are_refused_with_the_cause() {
     let cases = [
         (json!({"action": "replace"}), "whole list of tasks is missing"),
+        (json!({"action": "next", "todos": [{"id": "1", "status": "done"}]}), "send changes without an action"),
+        (json!({"ids": (0..1000).collect::<Value>(), "note": "n".repeat(10_000)}), "over the limit"),
         (json!({"action": "explode"}), "is not an action"),
         (json!({"todso": [{"content": "A"}]}), "did you mean todos"),
         (json!({"work": [{"content": "A"}]}), "tasks go in todos"),
