@@ -69,6 +69,8 @@ pub struct View {
     pub rows: Vec<Vec<Span>>,
     /// What was left out, or nothing.
     pub omitted: String,
+    /// The limit that has ended continuation since the user last wrote, or nothing.
+    pub stopped: String,
 }
 
 /// Lays out the list. Work in progress stays in view, and finished work is hidden first.
@@ -101,6 +103,19 @@ pub fn view(desk: &Desk, room: Room) -> View {
         summary: clip(&format!("TODO · {}{paused}{}", tally.progress(), at_hand.unwrap_or_default()), room.columns),
         rows: pressing.into_iter().map(|at| row(&graph, at, room.columns)).collect(),
         omitted: clip(&omitted, room.columns),
+        stopped: clip(stopped(desk), room.columns),
+    }
+}
+
+/// A limit can be used up while the last round still runs, so the latest verdict must name it too.
+fn stopped(desk: &Desk) -> &'static str {
+    let (session, options) = (&desk.session, desk.options);
+    if session.rounds >= options.max_rounds && session.status.contains("maxRounds") {
+        "Stopped: round limit (maxRounds)"
+    } else if session.stalled >= options.max_stalled && session.status.contains("maxStalled") {
+        "Stopped: no progress (maxStalled)"
+    } else {
+        ""
     }
 }
 

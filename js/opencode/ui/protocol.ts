@@ -5,6 +5,12 @@ import type { Completion, Room, View } from "../../generated/todograph.js";
 /** The plugin's id, and the title of its toasts. */
 export const NAME = "todograph";
 
+/** What the host's list of commands says of `/todo`. */
+export const DESCRIPTION = "Show or change the task list";
+
+/** The width of a reply in the TUI half's dialog. */
+export const DIALOG_COLUMNS = 80;
+
 /** What the TUI can ask. Without a session, `view` means the project's list. */
 export interface Questions {
   hello: object;
@@ -38,9 +44,16 @@ export type News =
   | { kind: "warning"; session?: string | undefined; text: string }
   | { kind: "outcome"; session: string; outcome: Outcome };
 
-/** How long a toast stays: long enough to read it. */
-export function readingTime(text: string): number {
-  return Math.min(3000 + 60 * text.length, 20_000);
+export interface Toast {
+  title: string;
+  message: string;
+  variant: "info" | "warning";
+  duration: number;
+}
+
+/** A toast that stays long enough to be read. */
+export function toastOf(message: string, variant: Toast["variant"]): Toast {
+  return { title: NAME, message, variant, duration: Math.min(2000 + 50 * message.length, 20_000) };
 }
 
 /** The carrier on V2: its RPC. */

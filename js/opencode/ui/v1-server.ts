@@ -17,15 +17,17 @@
  */
 
 import type { Plugin } from "../../plugin.js";
-import { type BusEvent, type Letter, NAME, readingTime, seal, unseal } from "./protocol.js";
+import {
+  type BusEvent,
+  DESCRIPTION,
+  DIALOG_COLUMNS,
+  type Letter,
+  seal,
+  type Toast,
+  toastOf,
+  unseal,
+} from "./protocol.js";
 import { type Send, Service } from "./service.js";
-
-interface Toast {
-  title: string;
-  message: string;
-  variant: "info" | "warning";
-  duration: number;
-}
 
 /** The part of V1's plugin input that is used here. */
 export interface DisplayInput {
@@ -50,7 +52,7 @@ export interface Display {
 }
 
 const COMMAND = {
-  description: "Show or change the task list",
+  description: DESCRIPTION,
   // The host runs shell commands and reads files that it finds in the filled template. It appends the arguments to a
   // template without a placeholder, so this one has a placeholder that stays empty.
   template: "$9999",
@@ -58,13 +60,13 @@ const COMMAND = {
 
 /** What fits in a toast, and in the TUI half's dialog. */
 const TOAST = { columns: 54, limit: 15 };
-const DIALOG = { columns: 74 };
+const DIALOG = { columns: DIALOG_COLUMNS };
 
 export function serveDisplay({ client }: DisplayInput, plugin: Plugin, send: Send): Display {
   // What cannot reach the screen has nobody to be reported to.
   const post = (letter: Letter) => client.tui.publish({ body: seal(letter) }).catch(() => {});
   const toast = (message: string, variant: Toast["variant"]) =>
-    client.tui.showToast({ body: { title: NAME, message, variant, duration: readingTime(message) } }).catch(() => {});
+    client.tui.showToast({ body: toastOf(message, variant) }).catch(() => {});
   const service = new Service(plugin, send, (news) => void post({ news }));
   let ownsCommand = false;
   let problemsDue = plugin.problems.length > 0;

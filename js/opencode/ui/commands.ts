@@ -1,0 +1,70 @@
+/** `/todo` in the TUI of both generations: it sends the line and shows what came of it. */
+
+import { useTerminalDimensions } from "opentui:runtime-module:%40opentui%2Fsolid";
+import { element, type Palette, textLine } from "./elements.js";
+import { DIALOG_COLUMNS, NAME, type Outcome, type Toast, toastOf } from "./protocol.js";
+import type { Remote } from "./remote.js";
+
+export interface Choice {
+  title: string;
+  description: string;
+  value: string;
+}
+
+/** The host's ways to show things. */
+export interface Screen {
+  palette: Palette;
+  columns(): number;
+  toast(toast: Toast): void;
+  /** Opens a large dialog, which Escape closes. */
+  dialog(render: () => object): void;
+  /** Lets the user pick one, or none. */
+  choose(title: string, choices: Choice[], chosen: (value: string) => void): void;
+}
+
+/** The entry in the command palette that folds the panel. */
+export const TOGGLE = { id: `${NAME}.toggle`, title: "Collapse or expand the task list", group: "Session" };
+
+const DIALOG_MARGINS = 8;
+
+export function warn(screen: Screen, message: string): void {
+  screen.toast(toastOf(message, "warning"));
+}
+
+/** Runs what follows `/todo` in the session that `session` finds or makes. It never rejects. */
+export async function run(remote: Remote, screen: Screen, session: Promise<string>, line: string): Promise<void> {
+  try {
+    const columns = Math.max(Math.min(screen.columns() - DIALOG_MARGINS, DIALOG_COLUMNS), 10);
+    show(remote, screen, await session, await remote.ask("command", { session: await session, line, columns }));
+  } catch (error) {
+    warn(screen, `/todo failed: ${(error as { message?: string }).message ?? error}`);
+  }
+}
+
+export function show(remote: Remote, screen: Screen, session: string, { text, refused, choices }: Outcome): void {
+  if (choices.length > 0) {
+    const tasks = choices.map(({ label, description, value }) => ({ title: label, description, value }));
+    screen.choose("Which task?", tasks, (line) => run(remote, screen, Promise.resolve(session), line));
+  } else if (refused) {
+    warn(screen, text);
+  } else if (text.split("\n").length <= 2) {
+    screen.toast(toastOf(text, "info"));
+  } else {
+    screen.dialog(() => page(text, screen.palette));
+  }
+}
+
+/** A long reply, which the arrow keys scroll. */
+function page(text: string, palette: Palette): object {
+  const terminal = useTerminalDimensions();
+  const heading = element(
+    "box",
+    { flexDirection: "row", justifyContent: "space-between" },
+    textLine([{ text: "/todo", tone: "plain", bold: true }], palette),
+    textLine([{ text: "esc", tone: "muted" }], palette),
+  );
+  // The host opens a dialog a quarter of the way down.
+  const maxHeight = () => Math.max(Math.floor(terminal().height * 0.75) - 6, 3);
+  const body = element("scrollbox", { maxHeight, focused: true }, textLine([{ text, tone: "plain" }], palette, "word"));
+  return element("box", { paddingLeft: 2, paddingRight: 2, paddingBottom: 1, gap: 1 }, heading, body);
+}
