@@ -27,10 +27,9 @@ export class Branches {
     const { graph } = context.plugin;
     // After a restart it is not known whether there was an undo. Without one, the engine ignores a redo.
     if (undone === null) return void context.enqueue(() => graph.ask("rewind", { type: "redo" }, info.id));
-    // Asked for at once, since the next prompt deletes it.
-    const message = context.api.message(info.id, undone).catch(context.fail);
+    const undoneAt = this.#timeOf(info.id, undone).catch(context.fail);
     void context.enqueue(async () => {
-      const to = (await message)?.info.time.created;
+      const to = await undoneAt;
       if (to !== undefined) await graph.ask("rewind", { type: "undo", to }, info.id);
     });
   }
@@ -73,5 +72,16 @@ export class Branches {
 
   close(): void {
     for (const timer of this.#copying.values()) clearTimeout(timer);
+  }
+
+  /** When an undone message was written. If a prompt has already deleted it, when the conversation before it ended. */
+  async #timeOf(session: string, message: string): Promise<number> {
+    const { api } = this.#context;
+    try {
+      return (await api.message(session, message)).info.time.created;
+    } catch {
+      const kept = (await api.messages(session)).findLast(({ info }) => info.id < message)?.info.time;
+      return kept?.completed ?? kept?.created ?? 0;
+    }
   }
 }

@@ -16,6 +16,10 @@ export interface TextPart {
 
 export interface ToolPart {
   type: "tool";
+  id: string;
+  sessionID: string;
+  messageID: string;
+  callID: string;
   tool: string;
   state: { status: "pending" | "running" | "completed" | "error"; input: Fields; output?: string; error?: string };
   metadata?: Fields;
@@ -31,7 +35,7 @@ interface BaseInfo {
   id: string;
   sessionID: string;
   /** A fork's copy of a message has a new id and the same time. */
-  time: { created: number };
+  time: { created: number; completed?: number };
   agent: string;
 }
 
@@ -127,11 +131,9 @@ export function hostApi(client: Client) {
     messages: (session: string, limit?: number) =>
       call<ChatMessage[]>("get", `${at(session)}/message`, { query: { limit } }),
     message: (session: string, id: string) => call<ChatMessage>("get", `${at(session)}/message/${id}`),
-    /** Adds a part to a stored message. It starts no turn. */
-    addPart: ({ sessionID, id: messageID }: UserInfo, part: TextPart) =>
-      call("patch", `${at(sessionID)}/message/${messageID}/part/${part.id}`, {
-        body: { ...part, sessionID, messageID },
-      }),
+    /** Adds a part to a stored message, or replaces the one with its id. It starts no turn. */
+    storePart: (part: Part & { id: string; sessionID: string; messageID: string }) =>
+      call("patch", `${at(part.sessionID)}/message/${part.messageID}/part/${part.id}`, { body: part }),
     /** Starts a turn, and does not wait for it. */
     prompt: (session: string, body: Fields) => call("post", `${at(session)}/prompt_async`, { body }),
     /** Writes to the host's log. It never throws. */

@@ -12,7 +12,7 @@ import { type ChatMessage, type Client, type Fields, type HostEvent, hostApi, ty
 import { addMark } from "./marks.js";
 import { takePanelHint } from "./panel-hint.js";
 import { withoutTodoLessons } from "./system-prompt.js";
-import { Tools } from "./tools.js";
+import { type Call, Tools } from "./tools.js";
 import { send, Turns } from "./turns.js";
 
 type Input = DisplayInput & { client: Client; directory: string };
@@ -71,6 +71,7 @@ function hooks(context: Context, display: Display, root: string, release: () => 
       case "message.removed":
         return branches.messageRemoved(session);
       case "message.part.updated":
+        tools.partStored(properties.part);
         return branches.partStored(session, properties.part);
       case "todo.updated":
         return tools.mirror(session, properties.todos);
@@ -89,11 +90,8 @@ function hooks(context: Context, display: Display, root: string, release: () => 
     "tool.definition": guarded(({ toolID }: { toolID: string }, definition: { description: string }) =>
       tools.define(toolID, definition),
     ),
-    "tool.execute.before": (call: Parameters<Tools["before"]>[0], { args }: { args: unknown }) =>
-      tools.before(call, args),
-    "tool.execute.after": guarded(({ args }: { args: object }, result: { output: string }) =>
-      tools.after(args, result),
-    ),
+    "tool.execute.before": (call: Call, { args }: { args: unknown }) => tools.before(call, args),
+    "tool.execute.after": guarded(tools.after.bind(tools)),
     async "command.execute.before"(command: Parameters<Display["command"]>[0], output: { parts: Part[] }) {
       const [typed] = output.parts;
       await display.command(command, output);

@@ -6,7 +6,7 @@
  */
 
 import type { Context } from "./context.js";
-import type { ChatMessage, TextPart, UserInfo } from "./host.js";
+import type { ChatMessage, TextPart } from "./host.js";
 import { addMark, markOf } from "./marks.js";
 
 /** When the latest summary was written, or 0. */
@@ -30,7 +30,8 @@ export async function recordNotice({ plugin, api }: Context, session: string, me
   // Parts are kept in the order of their ids, and the host's own go on in hexadecimal.
   const id = `prt_todograph${Date.now()}${crypto.randomUUID().slice(0, 8)}`;
   const part: TextPart = { type: "text", id, text, synthetic: true, ignored: true };
-  await api.addPart(carrier.info as UserInfo, addMark(part, { noticeAfter: last.info.time.created }));
+  addMark(part, { noticeAfter: last.info.time.created });
+  await api.storePart({ ...part, sessionID: session, messageID: carrier.info.id });
   carrier.parts.push(part);
 }
 

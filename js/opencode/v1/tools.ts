@@ -5,13 +5,19 @@
 
 import type { ToolDefinition } from "../../generated/todograph.js";
 import type { Context } from "./context.js";
-import type { Fields, ToolPart } from "./host.js";
+import type { Fields, Part, ToolPart } from "./host.js";
 
 const BUILT_IN = "todowrite";
 /** The borrowing tool's name when another plugin has replaced the built-in. */
 const SPARE = "todograph";
 /** The key under which a borrowed call's stored input keeps what the model wrote. */
 const WRITTEN = "todographCall";
+
+export interface Call {
+  tool: string;
+  sessionID: string;
+  callID: string;
+}
 
 /** Which tools the model gets. It is fixed from the first request on. */
 export interface Lineup {
@@ -25,8 +31,8 @@ export interface Lineup {
 
 /** Puts back the arguments that the model wrote, in a history on its way out. */
 export function restoreArguments({ tool, state }: ToolPart): void {
-  const written = tool === BUILT_IN && (state.input?.[WRITTEN] as { json?: unknown } | undefined);
-  if (written && typeof written.json === "string") state.input = JSON.parse(written.json);
+  const written = tool === BUILT_IN ? (state.input?.[WRITTEN] as { arguments?: Fields } | undefined) : undefined;
+  if (written?.arguments) state.input = written.arguments;
 }
 
 export class Tools {
@@ -36,6 +42,8 @@ export class Tools {
   readonly #own = new Map<string, ToolDefinition>();
   /** The replies to borrowed calls, by their arguments, until the built-in has run. */
   readonly #replies = new WeakMap<object, string>();
+  /** The built-in's calls that are under way, by session and call. */
+  readonly #running = new Map<string, ToolPart>();
   #lineup: Promise<Lineup> | undefined;
 
   constructor(context: Context, warn: (text: string) => void) {
@@ -79,7 +87,7 @@ export class Tools {
   }
 
   /** The `tool.execute.before` hook. What it throws is the tool's error, and the arguments are then untouched. */
-  async before(call: { tool: string; sessionID: string; callID: string }, input: unknown): Promise<void> {
+  async before(call: Call, input: unknown): Promise<void> {
     const borrower = call.tool === BUILT_IN && (await this.lineup()).borrower;
     if (!borrower) return;
     // The built-in would refuse it after the list had changed.
@@ -92,14 +100,26 @@ export class Tools {
       fail(error);
       return api.nativeRows(call.sessionID).catch(() => []);
     });
-    // The id keeps calls that leave the same rows from looking alike to the host's guard against repeats.
-    Object.assign(input, { todos, [WRITTEN]: { id: call.callID, json: JSON.stringify(input) } });
+    // With the arguments beside them, calls that leave the same rows do not look alike to the guard against repeats.
+    Object.assign(input, { todos, [WRITTEN]: { arguments: { ...input } } });
   }
 
   /** The `tool.execute.after` hook. */
-  after(input: object, result: { output: string }): void {
+  async after({ sessionID, callID, args: input }: Call & { args: Fields }, result: { output: string }): Promise<void> {
     const reply = this.#replies.get(input);
-    if (reply !== undefined) result.output = reply;
+    if (reply === undefined) return;
+    result.output = reply;
+    // The transcript draws the stored input, and the host has usually stored it before the rows were put in.
+    const part = this.#running.get(`${sessionID} ${callID}`);
+    if (part) await this.#context.api.storePart({ ...part, state: { ...part.state, input } });
+  }
+
+  /** The host stored a part. */
+  partStored(part: Part): void {
+    if (part.type !== "tool" || part.tool !== BUILT_IN) return;
+    const key = `${part.sessionID} ${part.callID}`;
+    if (part.state.status === "running") this.#running.set(key, part);
+    else this.#running.delete(key);
   }
 
   /** With no tools of ours, copies the built-in list into the engine, so that the turn's end can be judged by it. */
