@@ -1,0 +1,43 @@
+// The plot: what each task tool adds to the model bill of the longest job.
+import { createRequire } from "node:module";
+import { SIZES } from "./bill/contenders.mjs";
+import { HOST_NAMES, whole } from "./format.mjs";
+
+const SIZE = SIZES.at(-1);
+const OURS = "#1a7f5a";
+const THEIRS = "#8c959f";
+
+export function plot(bill) {
+  const bars = bill
+    .filter(({ jobs }) => jobs[SIZE])
+    .flatMap(({ host, label, jobs }, at, rows) => {
+      const { added, base } = jobs[SIZE];
+      const bar = {
+        name: label.replace(/[`*]| \(.*\)/g, ""),
+        value: added,
+        itemStyle: { color: label.includes("todograph") ? OURS : THEIRS },
+        label: { formatter: `${whole(added)} (+${((100 * added) / base).toFixed(0)}%)` },
+      };
+      return host === rows[at - 1]?.host ? [bar] : [{ name: `{host|${HOST_NAMES[host]}}` }, bar];
+    });
+  // It is slow to load, and only this needs it.
+  const echarts = createRequire(import.meta.url)("echarts");
+  const chart = echarts.init(null, null, { renderer: "svg", ssr: true, width: 860, height: 90 + 24 * bars.length });
+  chart.setOption({
+    animation: false,
+    backgroundColor: "#fff",
+    title: { text: `Added to the model bill of a ${SIZE}-task job, in input tokens`, top: 12 },
+    grid: { left: 280, right: 90, top: 50, bottom: 36 },
+    xAxis: { type: "value" },
+    yAxis: {
+      type: "category",
+      inverse: true,
+      data: bars.map(({ name }) => name),
+      axisLabel: { color: "#1f2328", interval: 0, rich: { host: { fontWeight: "bold", fontSize: 14 } } },
+    },
+    series: { type: "bar", data: bars, label: { show: true, position: "right", color: "#1f2328" } },
+  });
+  const svg = chart.renderToSVGString();
+  chart.dispose();
+  return `${svg}\n`;
+}
