@@ -1,0 +1,36 @@
+/** `/todo`, with completion. */
+
+import { reasonOf, type Session, tell } from "./session.js";
+
+/** What Pi's transcript keeps free beside a notification. */
+const MARGINS = 2;
+
+export function registerCommand(session: Session): void {
+  const { pi, id } = session;
+  const { graph } = session.plugin;
+  const taken = pi.getCommands().some((command) => command.name === "todo");
+  if (taken) session.warn(id, "Another extension has the command /todo, so ours is /todograph.");
+  pi.registerCommand(taken ? "todograph" : "todo", {
+    description: "Show or change the task list",
+    async getArgumentCompletions(line) {
+      const completions = await graph.ask("complete", line, id).catch(() => []);
+      // While the menu is open, Enter picks from it instead of running the command.
+      const complete = completions.some(({ value }) => value.toLowerCase() === line.toLowerCase());
+      return completions.length === 0 || complete ? null : completions;
+    },
+    async handler(line, context) {
+      const inTerminal = context.mode === "tui";
+      const columns = inTerminal ? Math.max((process.stdout.columns ?? 80) - MARGINS, 1) : undefined;
+      const { text, refused, send } = await graph
+        .command({ line, columns }, id)
+        .catch((error) => ({ text: reasonOf(error), refused: true, send: undefined }));
+      // Pi dims a notification, which suits a remark but not a list.
+      const shown = inTerminal && !refused ? context.ui.theme.fg("text", text) : text;
+      tell(context, shown, refused ? "error" : "info");
+      if (!send) return;
+      await session.send(id, send);
+      // `pi -p` ends as soon as the command returns.
+      if (!context.hasUI) await context.waitForIdle();
+    },
+  });
+}
