@@ -2,7 +2,7 @@
 //
 // Libraries are bundled, so the package has no dependencies and installs in one step in every host.
 
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root, run } from "./shell.mjs";
@@ -74,5 +74,8 @@ writeFileSync("pkg/THIRD-PARTY.md", ["# Bundled libraries\n", ...notices(inputs)
 if (existsSync("pkg/cli.js")) chmodSync("pkg/cli.js", 0o755);
 if (!jsOnly) {
   run(process.execPath, ["node_modules/typescript/bin/tsc"]);
-  cpSync("js/generated/todograph.d.ts", "pkg/types/generated/todograph.d.ts");
+  // The bindings use `Symbol.dispose`, which a consumer's `lib` setting may lack.
+  const bindings = `/// <reference lib="esnext.disposable" />\n${readFileSync("js/generated/todograph.d.ts", "utf8")}`;
+  mkdirSync("pkg/types/generated", { recursive: true });
+  writeFileSync("pkg/types/generated/todograph.d.ts", bindings);
 }
