@@ -29,6 +29,8 @@ pub enum Ending {
     Failed,
     /// The user refused a permission or dismissed a question.
     Refused,
+    /// The agent used all the steps that the user allows it in one turn.
+    OutOfSteps,
 }
 
 /// What a host knows when a turn has ended.
@@ -47,6 +49,8 @@ pub struct TurnEnd {
     pub read_only: bool,
     /// The host waits for the answer, so a review needs no debounce.
     pub inside_hook: bool,
+    /// The host ends with this turn, so a message would never be answered.
+    pub exiting: bool,
 }
 
 /// Something that happened in a session.
@@ -120,7 +124,8 @@ pub fn handle(desk: &mut Desk, event: &Event) -> Effects {
 fn advance(desk: &mut Desk, event: &Event, effects: &mut Effects) -> Result<(), Hold> {
     match event {
         Event::UserWrote => desk.session.begin_turn(desk.now),
-        Event::Busy => (desk.session.resting, desk.session.review_due) = (false, None),
+        // Whatever starts a turn makes an undo final.
+        Event::Busy => (desk.session.resting, desk.session.review_due, desk.session.undone_at) = (false, None, None),
         Event::Compacted => desk.session.brief_due = true,
         Event::TurnEnded(end) => turn_ended(desk, end, effects)?,
         Event::ListChanged if desk.session.resting && review_hold(desk).is_ok() => {
@@ -148,6 +153,7 @@ fn turn_ended(desk: &mut Desk, end: &TurnEnd, effects: &mut Effects) -> Result<(
     unless(end.ending == Ending::Aborted, "you interrupted the turn")?;
     unless(end.ending == Ending::Failed, "the turn ended in an error")?;
     unless(end.ending == Ending::Refused, "you refused a permission or dismissed a question")?;
+    unless(end.ending == Ending::OutOfSteps, "the agent reached its limit of steps")?;
     unless(end.subagent, "this is a subagent's session")?;
     unless(end.awaiting_subagent, "a subagent is still running")?;
     let job: Vec<_> = desk.list.items.iter().filter(|item| desk.in_job(item)).collect();
@@ -156,6 +162,7 @@ fn turn_ended(desk: &mut Desk, end: &TurnEnd, effects: &mut Effects) -> Result<(
     if finished {
         keep_report(desk, &end.reply);
     }
+    unless(end.exiting, "the host exits when the turn ends")?;
     unless(end.read_only, "this agent may not edit")?;
     unless(desk.session.paused, PAUSED)?;
     if !finished {

@@ -65,6 +65,9 @@ pub enum Rewind {
     Undo {
         /// The time.
         to: Millis,
+        /// If that was before this session was forked: the session that the conversation was then in.
+        #[tsify(optional)]
+        source: Option<String>,
     },
     /// Every undo since the user last wrote is undone.
     Redo,
@@ -131,7 +134,9 @@ impl Request {
     /// Whether it needs a history, and if so, whose list's.
     pub fn history_needed<'a>(&'a self, desk: &Desk<'a>) -> Option<Option<&'a str>> {
         let needed = match self {
-            Self::Rewind(Rewind::Fork { source, .. }) => return Some(Some(source)),
+            Self::Rewind(Rewind::Fork { source, .. } | Rewind::Undo { source: Some(source), .. }) => {
+                return Some(Some(source));
+            }
             Self::Rewind(_) | Self::Endpoint(Resource::History) => true,
             Self::Command(command) => command.is_undo(),
             Self::Notice(()) => desk.session.seen.as_ref().is_some_and(|seen| *seen != desk.list.hash()),
@@ -184,10 +189,10 @@ impl Request {
 
 fn follow(desk: &mut Desk, rewind: &Rewind, history: &History) {
     match rewind {
-        Rewind::Undo { to } => {
+        Rewind::Undo { to, source } => {
             // The moment before, since the undo's own revision bears this time.
             desk.session.undone_at.get_or_insert(desk.now - 1);
-            rewind::restore(desk, history, desk.id, *to);
+            rewind::restore(desk, history, source.as_deref().or(desk.id), *to);
         }
         Rewind::Redo => {
             if let Some(time) = desk.session.undone_at.take() {
