@@ -17,7 +17,7 @@ pub const CHECKPOINT: &str = "(Older todo results are pruned.)";
 /// Ends a reply that, once answered, is needless too.
 pub const LAST_CHECKPOINT: &str = "(No open tasks, so todo results are pruned.)";
 
-/// Our own text is dense with ids and brackets; prose and code are less so.
+/// Our replies are dense with ids and brackets; prose, code and JSON are less so.
 const OWN_BYTES_PER_TOKEN: f64 = 3.0;
 const OTHER_BYTES_PER_TOKEN: f64 = 4.0;
 /// A cache write costs 1.25 and a read 0.1, so rewriting one token costs as much as carrying it for 11.5 requests.
@@ -93,7 +93,7 @@ pub fn decide(history: &Projection, mode: PruneMode) -> Pruning {
     let mut pruning = Pruning::default();
     let (mut first_stale, mut own) = (None, 0.0);
     for (at, piece) in history.pieces.iter().enumerate() {
-        let tokens = (piece.text.len() + piece.input_chars) as f64 / OWN_BYTES_PER_TOKEN;
+        let tokens = piece.text.len() as f64 / OWN_BYTES_PER_TOKEN + piece.input_chars as f64 / OTHER_BYTES_PER_TOKEN;
         // The review's instructions must outlast the tasks that it adds.
         let prunable = piece.text != MARKER && !piece.text.starts_with(messages::REVIEW);
         if prunable && at < end && piece.replies_before < replies {

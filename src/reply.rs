@@ -43,7 +43,12 @@ pub fn progress(desk: &Desk, graph: &Graph) -> String {
     let available: Vec<_> = graph.next().into_iter().filter(|&at| graph.is_available(at) && concerns(at)).collect();
     let outlook = match available[..] {
         [first, ref others @ ..] => {
-            let more = if others.is_empty() { String::new() } else { format!(" (+{})", others.len()) };
+            // The count helps to choose, and an agent with work in progress has chosen.
+            let more = if others.is_empty() || tally.with(Status::InProgress) > 0 {
+                String::new()
+            } else {
+                format!(" (+{})", others.len())
+            };
             format!(" Next: {} {}{more}", graph[first].id, clip(&graph[first].content, 44))
         }
         [] if tally.open() > 0 && tally.with(Status::InProgress) == 0 => {
