@@ -1,6 +1,7 @@
 /** `/todo` in the TUI of both generations: it sends the line and shows what came of it. */
 
 import { useTerminalDimensions } from "opentui:runtime-module:%40opentui%2Fsolid";
+import { createSignal } from "opentui:runtime-module:solid-js";
 import { element, type Palette, textLine } from "./elements.js";
 import { DIALOG_COLUMNS, NAME, type Outcome, type Toast, toastOf } from "./protocol.js";
 import type { Remote } from "./remote.js";
@@ -63,8 +64,20 @@ function page(text: string, palette: Palette): object {
     textLine([{ text: "/todo", tone: "plain", bold: true }], palette),
     textLine([{ text: "esc", tone: "muted" }], palette),
   );
+  // A scrollbox takes all the height that it may, so it is given that of the wrapped text.
+  const [lines, setLines] = createSignal(text.split("\n").length);
+  const content = element(
+    "box",
+    {
+      flexShrink: 0,
+      onSizeChange(this: { height: number }) {
+        setLines(this.height);
+      },
+    },
+    textLine([{ text, tone: "plain" }], palette, "word"),
+  );
   // The host opens a dialog a quarter of the way down.
-  const maxHeight = () => Math.max(Math.floor(terminal().height * 0.75) - 6, 3);
-  const body = element("scrollbox", { maxHeight, focused: true }, textLine([{ text, tone: "plain" }], palette, "word"));
+  const height = () => Math.min(lines(), Math.max(Math.floor(terminal().height * 0.75) - 6, 3));
+  const body = element("scrollbox", { height, focused: true }, content);
   return element("box", { paddingLeft: 2, paddingRight: 2, paddingBottom: 1, gap: 1 }, heading, body);
 }
