@@ -1,4 +1,4 @@
-// Builds pkg/ from src/, js/ and pkg-template/. With `--js`, it keeps the wasm and the types of the last build.
+// Builds pkg/ from the two crates, js/ and pkg-template/. With `--js`, it keeps the wasm and types of the last build.
 //
 // Libraries are bundled, so the package has no dependencies and installs in one step in every host.
 
@@ -69,6 +69,7 @@ for (const entry of existsSync("pkg") ? readdirSync("pkg") : []) {
 cpSync("pkg-template", "pkg", { recursive: true });
 // The playground has a copy of its own, so that pkg/web/ can be hosted alone.
 for (const folder of ["pkg", "pkg/web"]) cpSync("js/generated/todograph_bg.wasm", `${folder}/todograph.wasm`);
+cpSync("js/generated/exchange_bg.wasm", "pkg/exchange.wasm");
 const inputs = (await Promise.all(BUNDLES.map(bundle))).flat();
 writeFileSync("pkg/THIRD-PARTY.md", ["# Bundled libraries\n", ...notices(inputs)].join("\n"));
 if (existsSync("pkg/cli.js")) chmodSync("pkg/cli.js", 0o755);

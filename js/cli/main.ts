@@ -51,6 +51,7 @@ function withFields(command: Command): Command {
 }
 
 const limit = (description: string) => new Option("-n, --limit <count>", description).argParser(wholeNumber(1, ALL));
+const format = (...names: string[]) => new Option("--format <name>", "the format").choices(names).default(names[0]);
 const port = () =>
   new Option("--port <number>", "the port on 127.0.0.1").argParser(wholeNumber(0, 65_535)).default(0, "a free one");
 
@@ -72,6 +73,12 @@ verb("list [filter...]", "show the list, or what matches a status, an id prefix 
   .addOption(limit("show at most this many tasks"));
 verb("next", "show what can be worked on now", "next --limit 1 --json").addOption(limit("show this many, not five"));
 verb("show <id>", "show a task and its chain", "show T-003");
+define("graph", "draw the dependencies", "graph", "graph --format dot | dot -Tsvg > plan.svg")
+  .addOption(format("tree", "mermaid", "dot"))
+  .action(async (_, command: Command) => (await import("./reports.js")).graph(command.optsWithGlobals()));
+define("history", "show who changed what, newest first", "history --limit 5")
+  .addOption(limit("show this many revisions, not 20"))
+  .action(async (_, command: Command) => (await import("./reports.js")).history(command.optsWithGlobals()));
 verb("status", "say where the list is");
 
 program.commandsGroup("Change:");

@@ -1,0 +1,20 @@
+/** The commands that print a whole list or its history. */
+
+import { loadExchange } from "./exchange.js";
+import { findPlaceToRead, type Shared } from "./place.js";
+import { columns, print, printJson, printRows } from "./terminal.js";
+
+export async function graph(options: Shared & { format: string }): Promise<void> {
+  const { store, session } = findPlaceToRead(options);
+  const text = loadExchange().draw(store.locate(session), await store.read(session), options.format, columns());
+  if (options.json) printJson({ text, refused: false });
+  else printRows(text);
+}
+
+export async function history(options: Shared & { limit?: number }): Promise<void> {
+  const { store, session } = findPlaceToRead(options);
+  const { limit = 20, json = false } = options;
+  const text = loadExchange().listRevisions(await store.readHistory(session), limit, json);
+  if (json) printJson(JSON.parse(text));
+  else print(text);
+}
