@@ -94,12 +94,15 @@ pub fn view(desk: &Desk, room: Room) -> View {
     let at_hand =
         at_hand.map(|task| format!(" · {} {} {}", task.status.icon(), task.id, clip(&task.content, room.columns)));
     let hidden_tally = Tally::of(&mut hidden.iter().map(|&at| &graph[at]));
-    let omitted =
-        if hidden.is_empty() { String::new() } else { format!("+{} more: {}", hidden.len(), counts(hidden_tally)) };
+    let omitted = if hidden.is_empty() {
+        String::new()
+    } else {
+        format!("+{} more: {}", hidden.len(), counts(hidden_tally, usize::MAX))
+    };
     View {
         presence,
         title: clip(&format!("TODO · {}{paused}", count(tally.all(), "task")), room.columns),
-        counts: clip(&counts(tally), room.columns),
+        counts: clip(&counts(tally, room.columns), room.columns),
         summary: clip(&format!("TODO · {}{paused}{}", tally.progress(), at_hand.unwrap_or_default()), room.columns),
         rows: pressing.into_iter().map(|at| row(&graph, at, room.columns)).collect(),
         omitted: clip(&omitted, room.columns),
@@ -119,10 +122,17 @@ fn stopped(desk: &Desk) -> &'static str {
     }
 }
 
-fn counts(tally: Tally) -> String {
-    let words = ["pending", "active", "ready", "done", "blocked", "cancelled"];
-    let present = Status::ALL.into_iter().filter(|&status| tally.with(status) > 0);
-    present.map(|status| format!("{} {}", tally.with(status), words[status as usize])).collect::<Vec<_>>().join(" · ")
+/// How many tasks have each status: in words if they fit, else by icon.
+fn counts(tally: Tally, columns: usize) -> String {
+    let line = |names: [&str; 6]| {
+        let present = Status::ALL.into_iter().filter(|&status| tally.with(status) > 0);
+        present
+            .map(|status| format!("{} {}", tally.with(status), names[status as usize]))
+            .collect::<Vec<_>>()
+            .join(" · ")
+    };
+    let words = line(["pending", "active", "ready", "done", "blocked", "cancelled"]);
+    if words.width() <= columns { words } else { line(Status::ALL.map(Status::icon)) }
 }
 
 /// One task. Where room is short, the details give way before the title does.
@@ -155,7 +165,11 @@ pub fn row(graph: &Graph, at: usize, columns: usize) -> Vec<Span> {
     let waits = graph.waits_on(at);
     let blockers =
         detail(!waits.is_empty(), format!("← {}", some_of(waits.len(), 1 + columns / 60, &|n| clip(waits[n], 24))));
-    let priority = detail(task.priority != Priority::Medium, format!("[{}]", task.priority.label()));
+    let mut priority = detail(task.priority != Priority::Medium, format!("[{}]", task.priority.label()));
+    if priority.is_empty() {
+        let mark = ["!!", "!", "", ""][task.priority as usize];
+        priority = detail(!mark.is_empty(), mark.into());
+    }
     let assignee = detail(!task.assignee.is_empty(), format!("· {}", clip(&task.assignee, 20)));
     let reason =
         detail(task.status == Status::Blocked && !task.note.is_empty(), format!("({})", clip(&task.note, columns / 4)));

@@ -28,7 +28,7 @@ export const TOGGLE = { id: `${NAME}.toggle`, title: "Collapse or expand the tas
 
 const DIALOG_MARGINS = 8;
 
-export function warn(screen: Screen, message: string): void {
+function warn(screen: Screen, message: string): void {
   screen.toast(toastOf(message, "warning"));
 }
 

@@ -10,7 +10,7 @@ import type { Remote } from "./remote.js";
 const SIDEBAR_COLUMNS = 37;
 
 /** The rows that the host's own parts of the sidebar, and the panel's heading, need. */
-const SIDEBAR_RESERVE = 22;
+const SIDEBAR_RESERVE = 21;
 
 const STRIP_ROWS = 5;
 
@@ -34,9 +34,9 @@ function layOut(view: View, roomy: boolean): Line[] {
   return [
     ...line(view.title, "plain", true),
     ...line(roomy ? view.counts : "", "muted"),
+    ...stopped,
     ...view.rows,
     ...line(view.omitted, "muted"),
-    ...stopped,
   ];
 }
 

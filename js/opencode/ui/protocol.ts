@@ -51,9 +51,16 @@ export interface Toast {
   duration: number;
 }
 
+const LONGEST_TOAST_MS = 20_000;
+
 /** A toast that stays long enough to be read. */
 export function toastOf(message: string, variant: Toast["variant"]): Toast {
-  return { title: NAME, message, variant, duration: Math.min(2000 + 50 * message.length, 20_000) };
+  return { title: NAME, message, variant, duration: Math.min(2000 + 50 * message.length, LONGEST_TOAST_MS) };
+}
+
+/** A toast that the user did not ask for, and may not be looking out for. */
+export function alertOf(message: string): Toast {
+  return { ...toastOf(message, "warning"), duration: LONGEST_TOAST_MS };
 }
 
 /** The carrier on V2: its RPC. */

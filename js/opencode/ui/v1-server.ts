@@ -18,6 +18,7 @@
 
 import type { Plugin } from "../../plugin.js";
 import {
+  alertOf,
   type BusEvent,
   DESCRIPTION,
   DIALOG_COLUMNS,
@@ -65,8 +66,7 @@ const DIALOG = { columns: DIALOG_COLUMNS };
 export function serveDisplay({ client }: DisplayInput, plugin: Plugin, send: Send): Display {
   // What cannot reach the screen has nobody to be reported to.
   const post = (letter: Letter) => client.tui.publish({ body: seal(letter) }).catch(() => {});
-  const toast = (message: string, variant: Toast["variant"]) =>
-    client.tui.showToast({ body: toastOf(message, variant) }).catch(() => {});
+  const toast = (body: Toast) => client.tui.showToast({ body }).catch(() => {});
   const service = new Service(plugin, send, (news) => void post({ news }));
   let ownsCommand = false;
   let problemsDue = plugin.problems.length > 0;
@@ -86,7 +86,7 @@ export function serveDisplay({ client }: DisplayInput, plugin: Plugin, send: Sen
       // A toast sent while the host starts is lost. The TUI half asks for the problems itself.
       if (problemsDue && event.type === "session.status" && !service.attached) {
         problemsDue = false;
-        void toast(plugin.problems.join("\n"), "warning");
+        void toast(alertOf(plugin.problems.join("\n")));
       }
     },
     async command({ command, sessionID: session, arguments: line }, { parts }) {
@@ -96,12 +96,12 @@ export function serveDisplay({ client }: DisplayInput, plugin: Plugin, send: Sen
         prompt = run.text;
       });
       if (service.attached) await post({ news: { kind: "outcome", session, outcome } });
-      else await toast(outcome.text, outcome.refused ? "warning" : "info");
+      else await toast(toastOf(outcome.text, outcome.refused ? "warning" : "info"));
       // Nothing but a throw keeps a command from starting a model turn. The TUI does not show it.
       if (prompt === undefined) throw new Error(`/todo needs no model turn. ${outcome.text}`);
       parts.splice(0, parts.length, { type: "text", text: prompt });
     },
-    warn: (_session, text) => void toast(text, "warning"),
+    warn: (_session, text) => void toast(alertOf(text)),
     close: () => service.close(),
   };
 }

@@ -1,8 +1,8 @@
 /** The TUI half on OpenCode V1. The server half owns `/todo` there, and sends what came of it. */
 
-import { type Choice, type Screen, show, TOGGLE, warn } from "./commands.js";
+import { type Choice, type Screen, show, TOGGLE } from "./commands.js";
 import { Panels } from "./panel.js";
-import { BUS_EVENT, type BusEvent, type Result, seal, type Toast, unseal } from "./protocol.js";
+import { alertOf, BUS_EVENT, type BusEvent, type Result, seal, type Toast, unseal } from "./protocol.js";
 import { type Carrier, Remote } from "./remote.js";
 
 /** The part of V1's TUI API that is used here. */
@@ -109,7 +109,7 @@ export async function startV1(api: Api): Promise<void> {
 
   api.lifecycle.onDispose(() => remote.close());
   remote.greet(({ problems, hasTools }) => {
-    if (problems.length > 0) warn(screen, problems.join("\n"));
+    if (problems.length > 0) screen.toast(alertOf(problems.join("\n")));
     // Without our tools, the native list is the one that the model keeps.
     if (!hasTools) return;
     replaceNativePanel(api);

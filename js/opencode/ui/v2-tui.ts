@@ -1,9 +1,9 @@
 /** The TUI half on OpenCode V2. */
 
 import type { Choice } from "./commands.js";
-import { run, type Screen, TOGGLE, warn } from "./commands.js";
+import { run, type Screen, TOGGLE } from "./commands.js";
 import { Panels } from "./panel.js";
-import { DESCRIPTION, NAME, type News, type Question, type Result, RPC, type Toast } from "./protocol.js";
+import { alertOf, DESCRIPTION, NAME, type News, type Question, type Result, RPC, type Toast } from "./protocol.js";
 import { Remote } from "./remote.js";
 
 type Location = object;
@@ -141,10 +141,10 @@ export function startV2(context: Context): (() => void) | undefined {
     if (news.kind === "changed") remote.changed(news.session);
     // The server may have other clients. A session that is not on screen keeps the reason in its panel.
     if (news.kind === "warning" && (!news.session || news.session === ui.router.current().sessionID)) {
-      warn(screen, news.text);
+      screen.toast(alertOf(news.text));
     }
   });
-  remote.greet(({ problems }) => problems.length > 0 && warn(screen, problems.join("\n")));
+  remote.greet(({ problems }) => problems.length > 0 && screen.toast(alertOf(problems.join("\n"))));
   return () => {
     stopListening();
     remote.close();
