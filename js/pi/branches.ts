@@ -48,7 +48,7 @@ export async function followBranches({ id, plugin: { graph }, context, on }: Ses
   on("session_tree", async ({ oldLeafId }) => {
     left.set(oldLeafId, graph.now() - 1);
     const to = (target ? left.get(target) : undefined) ?? timeOf(sessions.getBranch(target));
-    await graph.ask("rewind", { type: "undo", to }, id);
+    await graph.ask("rewind", { type: "undo", to, source: await ownerAt(header, to) }, id);
   });
   on("session_before_fork", async ({ entryId, position }) => {
     const whole = position === "at" && entryId === sessions.getLeafId();

@@ -9,7 +9,7 @@ export function registerCommand(session: Session): void {
   const { pi, id } = session;
   const { graph } = session.plugin;
   const taken = pi.getCommands().some((command) => command.name === "todo");
-  if (taken) session.warn(id, "Another extension has the command /todo, so ours is /todograph.");
+  if (taken) session.mention("Another extension has the command /todo, so ours is /todograph.");
   pi.registerCommand(taken ? "todograph" : "todo", {
     description: "Show or change the task list",
     async getArgumentCompletions(line) {

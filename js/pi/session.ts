@@ -13,7 +13,11 @@ export interface Session extends Outlet {
   context: Context;
   /** Like `pi.on`, but a handler that fails changes nothing and is logged. */
   on: On;
+  /** Warns of a problem with the set-up, once for as long as Pi runs. */
+  mention(problem: string): void;
 }
+
+const mentioned = new Set<string>();
 
 /** Shows text to the person alone. Without a UI it goes to standard error, as standard output is the model's. */
 export function tell(context: Context, text: string, level: Level): void {
@@ -67,6 +71,10 @@ export async function openSession(pi: Pi, context: Context): Promise<Session> {
     return plugin.close();
   });
   plugin.follow(id);
-  for (const problem of plugin.problems) outlet.warn(id, problem);
-  return { ...outlet, pi, id, plugin, context, on };
+  const mention = (problem: string) => {
+    if (!mentioned.has(problem)) outlet.warn(id, problem);
+    mentioned.add(problem);
+  };
+  plugin.problems.forEach(mention);
+  return { ...outlet, pi, id, plugin, context, on, mention };
 }

@@ -25,7 +25,7 @@ export function registerTools(session: Session): void {
     const name = [wanted, wanted === "todo" ? "todograph" : `todograph_${wanted}`].find((name) => !taken.has(name));
     if (name !== wanted) {
       const outcome = name ? `ours is called ${name}` : "ours is left out";
-      session.warn(id, `Another extension has a tool called ${wanted}, so ${outcome}.`);
+      session.mention(`Another extension has a tool called ${wanted}, so ${outcome}.`);
     }
     if (!name) continue;
     toolNames.add(name);
