@@ -4,8 +4,13 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+pub mod beads;
 pub mod diagram;
+pub mod import;
+pub mod markdown;
 pub mod revisions;
+pub mod source;
+pub mod task_master;
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;
 

@@ -98,6 +98,23 @@ define(
 verb("pause", "hold a session's automatic messages", "pause --session ID");
 verb("resume", "allow them again", "resume --session ID");
 
+program.commandsGroup("Files:");
+define(
+  "import <file>",
+  "add the tasks of a Markdown checklist or of a beads, Task Master, pi-todo, usethis_todo or todograph file",
+  "import TODO.md --dry-run",
+  "import .beads/issues.jsonl",
+  "import .taskmaster/tasks/tasks.json --tag master",
+)
+  .option("--tag <name>", "which of Task Master's lists")
+  .option("--dry-run", "report, and change nothing")
+  .action(async (path: string, _, command: Command) => {
+    await (await import("./transfer.js")).importFile(path, command.optsWithGlobals());
+  });
+define("export", "print the list in a form that import reads", "export > TODO.md", "export --format json")
+  .addOption(format("markdown", "json"))
+  .action(async (_, command: Command) => (await import("./transfer.js")).exportList(command.optsWithGlobals()));
+
 program.commandsGroup("Serve:");
 define("mcp", "serve the tool to an MCP client over stdio").action(async () => {
   await (await import("./mcp.js")).serveMcp(program.opts(), manifest.version);
