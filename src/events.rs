@@ -45,6 +45,8 @@ pub struct TurnEnd {
     pub subagent: bool,
     /// A subagent of this session is still running.
     pub awaiting_subagent: bool,
+    /// Something else, such as a goal that the host pursues, decides whether the session goes on.
+    pub directed: bool,
     /// The agent may not edit, as in plan mode.
     pub read_only: bool,
     /// The host waits for the answer, so a review needs no debounce.
@@ -163,6 +165,7 @@ fn turn_ended(desk: &mut Desk, end: &TurnEnd, effects: &mut Effects) -> Result<(
         keep_report(desk, &end.reply);
     }
     unless(end.exiting, "the host exits when the turn ends")?;
+    unless(end.directed, "a goal or another plugin is directing this session")?;
     unless(end.read_only, "this agent may not edit")?;
     unless(desk.session.paused, PAUSED)?;
     if !finished {

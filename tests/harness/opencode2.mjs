@@ -1,4 +1,7 @@
 // The driver for OpenCode V2, over the HTTP API of `opencode serve`. host.mjs describes what a driver provides.
+//
+// Further set-up: `laterPlugins` load after todograph, and `copied` loads it from `todograph` in the home, to be edited.
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { dependency, write } from "./files.mjs";
 import { LIMIT } from "./model.mjs";
@@ -18,7 +21,9 @@ const NO_PROBES = ["ollama", "lmstudio", "vllm"].map((name) => `-opencode.provid
 function configure(setup) {
   const { name, high } = PROVIDERS[setup.format];
   const model = { limit: LIMIT, variants: [{ id: "high", body: high }] };
-  const ours = specs(setup).map((spec) => ({ package: spec, options: setup.options }));
+  const copy = join(setup.home, "todograph");
+  if (setup.copied) cpSync(setup.folders[0], copy, { recursive: true });
+  const ours = (setup.copied ? [copy] : specs(setup)).map((spec) => ({ package: spec, options: setup.options }));
   write(join(setup.home, ".config/opencode/opencode.json"), {
     model: `scripted/${setup.models[0]}`,
     providers: {
@@ -32,7 +37,7 @@ function configure(setup) {
     permissions: [{ action: "shell", resource: "*", effect: "ask" }],
     // Scripted histories are short, and would be kept whole.
     compaction: { keep: { tokens: 1 } },
-    plugins: [...NO_PROBES, ...setup.plugins, ...ours],
+    plugins: [...NO_PROBES, ...setup.plugins, ...ours, ...(setup.laterPlugins ?? [])],
     update: "disable",
     share: "disabled",
     snapshots: false,

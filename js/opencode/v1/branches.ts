@@ -1,11 +1,17 @@
 /** Makes a session's list follow the host's undo, redo and forks. */
 
+import type { Rewind } from "../../generated/todograph.js";
 import type { Context } from "./context.js";
-import type { Part, SessionInfo } from "./host.js";
+import type { ChatMessage, Part, SessionInfo } from "./host.js";
 import { markOf } from "./marks.js";
 
 /** No event says that a fork is complete. It is taken to be when no part has been copied for this long. */
 const COPY_PAUSE_MS = 400;
+
+/** The session in which the last of these messages was written. */
+function writtenIn(messages: ChatMessage[]): string | undefined {
+  return messages.flatMap(({ parts }) => parts.flatMap((part) => markOf(part).session ?? [])).at(-1);
+}
 
 export class Branches {
   readonly #context: Context;
@@ -27,10 +33,11 @@ export class Branches {
     const { graph } = context.plugin;
     // After a restart it is not known whether there was an undo. Without one, the engine ignores a redo.
     if (undone === null) return void context.enqueue(() => graph.ask("rewind", { type: "redo" }, info.id));
-    const undoneAt = this.#timeOf(info.id, undone).catch(context.fail);
+    // Looked up at once, since the next prompt deletes the message.
+    const lookup = this.#undoTo(info.id, undone).catch(context.fail);
     void context.enqueue(async () => {
-      const to = await undoneAt;
-      if (to !== undefined) await graph.ask("rewind", { type: "undo", to }, info.id);
+      const undo = await lookup;
+      if (undo) await graph.ask("rewind", undo, info.id);
     });
   }
 
@@ -60,7 +67,7 @@ export class Branches {
     const forkedAt = (await this.#context.info(session)).time.created;
     const end = (await api.messages(session, 1))[0]?.info.time.created ?? forkedAt;
     const copies = end < forkedAt ? await api.messages(session) : [];
-    const source = copies.flatMap(({ parts }) => parts.flatMap((part) => markOf(part).session ?? [])).at(-1);
+    const source = writtenIn(copies);
     if (source !== undefined && source !== session) {
       const next = (await api.messages(source)).find(({ info }) => info.time.created > end);
       const at = Math.min(forkedAt, next?.info.time.created ?? forkedAt);
@@ -74,14 +81,13 @@ export class Branches {
     for (const timer of this.#copying.values()) clearTimeout(timer);
   }
 
-  /** When an undone message was written. If a prompt has already deleted it, when the conversation before it ended. */
-  async #timeOf(session: string, message: string): Promise<number> {
+  /** Back to when a message was written. If it is already deleted, to when the conversation before it ended. */
+  async #undoTo(session: string, id: string): Promise<Rewind> {
     const { api } = this.#context;
-    try {
-      return (await api.message(session, message)).info.time.created;
-    } catch {
-      const kept = (await api.messages(session)).findLast(({ info }) => info.id < message)?.info.time;
-      return kept?.completed ?? kept?.created ?? 0;
-    }
+    const undone = await api.message(session, id).catch(() => undefined);
+    if (undone) return { type: "undo", to: undone.info.time.created, source: writtenIn([undone]) };
+    const kept = (await api.messages(session)).filter(({ info }) => info.id < id);
+    const time = kept.at(-1)?.info.time;
+    return { type: "undo", to: time?.completed ?? time?.created ?? 0, source: writtenIn(kept) };
   }
 }

@@ -54,7 +54,8 @@ export class Turns {
     const context = this.#context;
     const state = context.state(session);
     const fromUser = isFromUser(parts);
-    if (fromUser) [state.activity, state.refused] = [state.activity + 1, false];
+    if (fromUser || parts.some((part) => markOf(part).sent === "run"))
+      [state.activity, state.refused] = [state.activity + 1, false];
     await context.inOrder(async () => {
       if (await context.isSubagent(session)) return;
       const text = parts.find((part) => part.type === "text");
@@ -127,9 +128,10 @@ export class Turns {
     // A general `permission.edit` in the user's configuration overrides the rule that marks the plan agent.
     const readOnly = !agent || agent.name === "plan" || forbidsEdits([...agent.permission, ...(own.permission ?? [])]);
     return {
-      ending: turn.steps >= (agent?.steps ?? Number.POSITIVE_INFINITY) ? "failed" : ending,
+      ending: turn.steps >= (agent?.steps ?? Number.POSITIVE_INFINITY) ? "out_of_steps" : ending,
       reply: parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"),
-      readOnly: readOnly || this.#oneShot,
+      readOnly,
+      exiting: this.#oneShot,
       awaitingSubagent: others.length > 0 && (await api.children(session)).some(({ id }) => others.includes(id)),
     };
   }

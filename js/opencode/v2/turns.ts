@@ -31,15 +31,14 @@ export async function describeTurn(context: Context, session: Session, idle: Idl
   const reply = messages.findLast(({ type }) => type === "assistant");
   const lead = messages.findLast(({ type, metadata }) => type === "user" || metadata?.source === "goal");
   const agent = agents.data.find(({ id }) => id === (info.agent ?? reply?.agent));
-  const cutOff = session.outOfSteps || reply?.finish === "error" || reply?.finish === "content-filter";
-  const directed = session.inbox.size > 0 || lead?.metadata?.source === "goal";
+  const failed = reply?.finish === "error" || reply?.finish === "content-filter";
   return {
-    ending: cutOff ? "failed" : "natural",
+    ending: failed ? "failed" : session.outOfSteps ? "out_of_steps" : "natural",
     reply: (reply?.content ?? []).flatMap(({ type, text }) => (type === "text" ? [text] : [])).join("\n"),
     awaitingSubagent: idle.background.some((work) => work.kind === "subagent" && work.sessionID === sessionID),
     readOnly: !agent || agent.id === "plan" || deniesEdits([...agent.permissions, ...(info.permissions ?? [])]),
     insideHook: true,
-    ...(directed && { directed }),
+    directed: session.inbox.size > 0 || lead?.metadata?.source === "goal",
   };
 }
 
