@@ -1,0 +1,80 @@
+// `/todo` and warnings in the real TUIs of both OpenCode generations.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { messages, NOTICE, news, OPENCODE, scenario } from "../harness/index.mjs";
+import { closeDialog, DESCRIPTION, open, PLAN, todo, turns } from "./screen.mjs";
+
+const setup = { hosts: OPENCODE, options: { review: false, maxRounds: 1, maxStaled: 2 } };
+
+scenario("/todo steers the list without the model, which hears of it once", setup, async (host, t) => {
+  const tui = await open(host, t);
+  await tui.waitFor('There is no option "maxStaled"');
+  tui.type("/tod");
+  await tui.waitFor(DESCRIPTION);
+  tui.press("C-u");
+  await tui.waitFor((screen) => !screen.includes("/tod"));
+
+  await todo(tui, "add Feed the hens", "[ ] T-001 Feed the hens");
+  await todo(tui, "pause", "1 task · paused");
+  assert.equal(turns(host).length, 0);
+
+  const held = Promise.withResolvers();
+  host.model.play([host.todo({ todos: PLAN }), () => held.promise]);
+  await tui.submit("Get going");
+  await tui.waitFor("gate Mend gate");
+  await todo(tui, "next", /esc[\s\S]*gate Mend gate/);
+  await closeDialog(tui);
+  held.resolve("Half way.");
+  await tui.waitFor(/Half way\.[\s\S]*scripted-model · [\d.]+m?s/);
+  await todo(tui, "status", /Nothing was sent: automatic messages are paused/);
+  await closeDialog(tui);
+
+  await todo(tui, "start 1", "[•] T-001 Feed the hens");
+  await todo(tui, "block wood rain", /\] wood Stack wood \(rain\)/);
+  await todo(tui, "done", "Which task?");
+  await tui.submit("Mend");
+  await tui.waitFor("[x] gate Mend gate");
+  await todo(tui, "clear", "3 tasks");
+  await todo(tui, "undo", "4 tasks");
+  await todo(tui, "remove T-001", "3 tasks");
+  await todo(tui, "done gaet", /There is no task "gaet".*gate/);
+  await todo(tui, "dne oil", "Did you mean done?");
+  await todo(tui, "add Quote !`touch ran`", "T-002 Quote !`touch ran`");
+  assert.ok(!existsSync(join(host.project, "ran")));
+  await todo(tui, "show oil", /esc[\s\S]*Oil hinges/);
+  await closeDialog(tui);
+  await todo(tui, "", /esc[\s\S]*TODO · 4 tasks/);
+  await closeDialog(tui);
+  assert.equal(turns(host).length, 2);
+
+  for (const reply of ["Noted.", "Noted again."]) {
+    host.model.play([reply]);
+    await tui.submit(`Say ${reply.length}`);
+    await tui.waitFor(reply);
+  }
+  const told = turns(host).map((request) => messages(news(request), NOTICE));
+  assert.deepEqual(
+    told.slice(2).map(({ length }) => length),
+    [1, 0],
+  );
+  assert.match(told[2][0], /T-002/);
+});
+
+scenario("/todo run sets the agent to work, and the screen says which limit stopped it", setup, async (host, t) => {
+  const tui = await open(host, t);
+  await tui.waitFor('There is no option "maxStaled"');
+  const before = turns(host).length;
+  await todo(tui, "add Mend gate", "T-001 Mend gate");
+  await todo(tui, "add Stack wood", "T-002 Stack wood");
+  const set = (status) => host.todo({ todos: [{ id: "T-001", status }] });
+  host.model.play([set("in_progress"), "Begun.", set("completed"), "One down."]);
+  await todo(tui, "run", "Tasks remain, but the limit");
+  await tui.waitFor("Stopped: round limit (maxRounds)");
+  const requests = turns(host).slice(before);
+  assert.equal(requests.length, 4);
+  assert.match(messages(news(requests[0]), "[todograph]").join(), /Mend gate[\s\S]*Stack wood/);
+
+  await tui.submit("Leave it");
+  await tui.waitFor((screen) => screen.includes("T-002 Stack wood") && !screen.includes("Stopped:"));
+});
