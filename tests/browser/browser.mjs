@@ -1,0 +1,72 @@
+// Drives the installed package's pages in Chromium, and fails a test on any console error or outside request.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { dependency } from "../harness/files.mjs";
+import { installed } from "../harness/package.mjs";
+import { until } from "../harness/wait.mjs";
+
+const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+
+const executablePath = process.env.PATH.split(delimiter)
+  .map((folder) => join(folder, "chromium"))
+  .find(existsSync);
+assert.ok(executablePath, "These tests need `chromium` on the PATH.");
+
+export const [browser, { folder }] = await Promise.all([chromium.launch({ executablePath, args: FLAGS }), installed()]);
+export const cli = join(folder, "pkg/cli.js");
+after(() => browser.close());
+
+/** Starts a command that prints a URL. Resolves to that and to a function that ends the command. */
+export async function serve(args, cwd) {
+  const child = spawn(process.execPath, [cli, ...args], { cwd, stdio: ["ignore", "pipe", "ignore"] });
+  const exited = once(child, "exit");
+  const failed = exited.then(([code]) => [new Error(`todograph ${args[0]} ended with ${code}`)]);
+  const [output] = await Promise.race([once(child.stdout, "data"), failed]);
+  if (output instanceof Error) throw output;
+  return { url: String(output).split("\n")[0], stop: () => child.kill() && exited };
+}
+
+/** Opens `url` in a new profile. Console errors that match `expected` are allowed. */
+export async function visit(t, url, { expected, ...settings } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...settings });
+  context.setDefaultTimeout(15_000);
+  const faults = [];
+  context.on("console", (line) => line.type() === "error" && !expected?.test(line.text()) && faults.push(line.text()));
+  context.on("weberror", (failure) => faults.push(failure.error().stack));
+  context.on("request", (sent) => new URL(sent.url()).origin !== new URL(url).origin && faults.push(sent.url()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
+
+export const card = (page, id, state = "") => page.locator(`.card${state}[data-id=${JSON.stringify(id)}]`);
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+/** Waits until the cards that match `selector` are exactly these. */
+export async function cardsAre(page, selector, ids) {
+  let seen;
+  const match = async () => {
+    seen = await page.locator(selector).evaluateAll((cards) => cards.map((each) => each.dataset.id).sort());
+    return JSON.stringify(seen) === JSON.stringify(ids.toSorted());
+  };
+  await until(match, () => `${selector} to be ${ids}, not ${seen}`);
+}
+
+/** Fails on anything that axe finds, however minor. */
+export async function assertAccessible(page) {
+  await page.evaluate(readFileSync(dependency("axe-core/axe.min.js"), "utf8"));
+  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false, resultTypes: ["violations"] }));
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+}
