@@ -1,0 +1,123 @@
+//! Properties of import, export and the diagrams, over seeded random lists with hostile titles.
+
+use exchange::source::Source;
+use exchange::{diagram, import, markdown};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use todograph::file::Document;
+use todograph::graph::Graph;
+use todograph::list::List;
+use todograph::task::{Priority, Status, Task};
+
+const IDS: [&str; 8] = ["T-001", "T-002", "T-009", "1", "a b", "x-->y", "\"q\"", "a,b"];
+const PIECES: [&str; 24] = [
+    "Mend",
+    "gate",
+    " ",
+    "\n",
+    "\r\n",
+    "\t",
+    "\"",
+    "\\",
+    "[x]",
+    "- [ ] ",
+    "](u)",
+    "`",
+    "```",
+    "**",
+    "_",
+    "<b>",
+    "<!--",
+    "-->",
+    "&amp;",
+    "#",
+    "%%{",
+    "\u{1b}[2J",
+    "\u{85}",
+    "é😀",
+];
+
+/// Lists with repeated titles, cycles and missing blockers.
+fn lists() -> impl Strategy<Value = List> {
+    let title = prop::collection::vec(prop::sample::select(&PIECES[..]), 0..6)
+        .prop_map(|pieces| Some(pieces.concat().trim().to_owned()).filter(|title| !title.is_empty()));
+    let task = (title, 0..6usize, 0..4usize, prop::sample::subsequence(&IDS[..], 0..3));
+    (prop::sample::subsequence(&IDS[..], 1..8), prop::collection::vec(task, 8)).prop_map(|(ids, tasks)| {
+        let items = ids.into_iter().zip(tasks).map(|(id, (title, status, priority, blockers))| Task {
+            id: id.into(),
+            content: title.unwrap_or_else(|| "Run the tests".into()),
+            status: Status::ALL[status],
+            priority: Priority::ALL[priority],
+            blocked_by: blockers.into_iter().map(String::from).collect(),
+            ..Task::default()
+        });
+        List { items: items.map(Into::into).collect(), counter: 0 }
+    })
+}
+
+fn exports(list: &List) -> [String; 2] {
+    [markdown::write(list), Document { list: list.clone(), ..Document::default() }.write()]
+}
+
+fn imported(list: &List, text: &str) -> List {
+    import::merge(list, &Source::read(text.as_bytes(), None).unwrap(), 1000).unwrap().0
+}
+
+fn essence(list: &List) -> Vec<Task> {
+    list.items.iter().map(|item| Task { created_at: None, updated_at: None, ..item.to_task() }).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn export_then_import_gives_the_same_tasks(list in lists()) {
+        for text in exports(&list) {
+            prop_assert_eq!(essence(&imported(&List::default(), &text)), essence(&list), "{}", text);
+        }
+    }
+
+    #[test]
+    fn a_second_import_changes_nothing(held in lists(), other in lists()) {
+        for text in exports(&other) {
+            let once = imported(&held, &text);
+            prop_assert_eq!(imported(&once, &text), once);
+        }
+    }
+
+    #[test]
+    fn an_import_overwrites_nothing_and_repeats_no_id(held in lists(), other in lists()) {
+        let after = imported(&held, &markdown::write(&other));
+        prop_assert_eq!(after.index().len(), after.items.len());
+        for (old, new) in essence(&held).into_iter().zip(essence(&after)) {
+            prop_assert!(new.blocked_by.starts_with(&old.blocked_by));
+            prop_assert_eq!(Task { blocked_by: old.blocked_by.clone(), ..new }, old);
+        }
+    }
+
+    #[test]
+    fn the_tree_has_one_row_for_each_task(list in lists()) {
+        let tree = diagram::tree(&Graph::new(&list), 200);
+        let rows = tree.lines().filter(|line| line.trim_start_matches(|c| " │├└─".contains(c)).starts_with('['));
+        prop_assert_eq!(rows.count(), list.items.len(), "{}", tree);
+    }
+
+    #[test]
+    fn no_title_leaves_its_label(list in lists()) {
+        let graph = Graph::new(&list);
+        let mermaid = diagram::mermaid(&graph);
+        prop_assert!(!mermaid.contains(['<', '`', '%', '\\', '&', '\u{1b}']));
+        for text in [mermaid, diagram::dot(&graph).replace("\\\\", "").replace("\\\"", "")] {
+            prop_assert!(text.lines().all(|line| line.matches('"').count() % 2 == 0), "{}", text);
+            let edges = text.lines().filter(|line| line.contains("-> n") && !line.contains('"')).count();
+            prop_assert_eq!(edges, list.items.iter().map(|item| item.blocked_by.len()).sum::<usize>());
+        }
+    }
+
+    #[test]
+    fn any_text_is_read_or_refused(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..40)) {
+        if let Ok(source) = Source::read(pieces.concat().as_bytes(), None) {
+            prop_assert!(source.tasks.iter().all(|task| !task.content.is_empty()));
+        }
+    }
+}
