@@ -51,11 +51,12 @@ export class Documents {
     const attempt = () => this.#attempt(session, now(), request);
     // Reads and refusals take no lock and create nothing.
     for (const name of new Set([session, this.listOf(session)])) this.#refresh(name, await this.#store.read(name));
+    this.#evict();
     let outcome = await attempt();
     if (outcome.project || outcome.session) outcome = await this.#save(session, outcome, attempt);
+    const stored = outcome.project || outcome.session;
     if (outcome.log) this.#store.log?.(outcome.log);
-    this.#evict();
-    return [outcome.answer, outcome.project || outcome.session];
+    return [outcome.answer, stored];
   }
 
   /** Deletes a session's document. */
@@ -152,6 +153,6 @@ export class Documents {
 
   #evict(): void {
     const sessions = [...this.#loaded.keys()].filter((name) => name !== undefined);
-    for (const name of sessions.slice(0, -this.setup.options.maxSessions)) this.#forget(name);
+    for (const name of sessions.slice(0, -Math.max(1, this.setup.options.maxSessions))) this.#forget(name);
   }
 }

@@ -10,50 +10,41 @@
  */
 
 import fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { append, bestEffort, codeOf, identity, rotate, statOf, unlessMissing, withFile } from "./files.js";
 import type { Layout } from "./layout.js";
+import { takeLock } from "./lock.js";
 import { type DocumentName, HISTORY_TAIL, historyLimit, type Store, type Write } from "./store.js";
 
-/** How long a lock may go unrefreshed before it is broken. */
-export const STALE_LOCK_MS = 2000;
-const LOCK_WAIT_MS = 30_000;
+type Change = Parameters<Store["update"]>[1];
+
+const ATTEMPTS = 12;
 const LOG_BYTES = 512 * 1024;
-/** Files are read no further than this. It is past the engine's limit, so the engine refuses what is cut. */
-const READ_BYTES = 64 * 2 ** 20 + 1;
+/** The engine's limit. Checking it here keeps a larger file out of memory. */
+const FILE_MB = 64;
 
-function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException).code;
+/** A failure that, like the system's own, does not yet say which list it is about. */
+function failure(message: string): Error {
+  return Object.assign(new Error(message), { code: "ETODOGRAPH" });
 }
 
-function unlessMissing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
+/** Says which list a system error is about. Other errors already say what is wrong. */
+function explain(error: unknown, lead: string): unknown {
+  return codeOf(error) ? new Error(`${lead}: ${(error as Error).message}`, { cause: error }) : error;
 }
 
-function withFile<T>(path: string, flags: string, use: (fd: number) => T): T {
-  const fd = fs.openSync(path, flags);
-  try {
-    return use(fd);
-  } finally {
-    fs.closeSync(fd);
-  }
-}
-
-function readFile(path: string): Uint8Array | undefined {
-  const size = fs.statSync(path, { throwIfNoEntry: false })?.size;
-  if (size === undefined) return undefined;
-  return size < READ_BYTES ? unlessMissing(() => fs.readFileSync(path)) : new Uint8Array(READ_BYTES);
+function readFile(path: string, stats: fs.Stats | undefined): Uint8Array | undefined {
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw failure("it is not a regular file.");
+  if (stats.size > FILE_MB * 2 ** 20) throw failure(`it is over the limit of ${FILE_MB} MB. Split it.`);
+  return unlessMissing(() => fs.readFileSync(path));
 }
 
 /** The file that `path` leads to, so that a symlink stays one and every route to a file takes the same lock. */
 function target(path: string): string {
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   const real = unlessMissing(() => fs.realpathSync.native(path));
-  const dangling = !real && fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return real ?? (dangling ? target(fs.realpathSync.native(dirname(path)) + "/" + fs.readlinkSync(path)) : path);
+  return real ?? target(resolve(fs.realpathSync.native(dirname(path)), fs.readlinkSync(path)));
 }
 
 /** The folder for all that belongs to a file but is not to be committed. */
@@ -62,117 +53,139 @@ export function sideFolder(path: string): string {
   return join(dirname(file), `.${basename(file)}.d`);
 }
 
-function createIgnored(folder: string): void {
-  if (fs.existsSync(join(folder, ".gitignore"))) return;
-  fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(join(folder, ".gitignore"), "*\n");
-}
-
-/** Moves a file that has passed `limit` to `.1`, over the one before. Returns its size now. */
-function rotate(path: string, limit: number): number {
-  const size = fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  if (size <= limit) return size;
-  fs.renameSync(path, `${path}.1`);
-  return 0;
-}
-
-function appendHistory(side: string, write: Write, fileBytes: number): void {
-  const path = join(side, "history.jsonl");
-  const size = rotate(path, historyLimit(fileBytes));
-  withFile(path, "a+", (fd) => {
-    const tail = Buffer.alloc(Math.min(size, HISTORY_TAIL));
-    fs.readSync(fd, tail, 0, tail.length, size - tail.length);
-    fs.writeFileSync(fd, write.history(tail.toString()) ?? "");
+/** Has git ignore `pattern` in `folder`. An ignore file that this creates ignores itself too. */
+function ignore(folder: string, pattern: string): void {
+  append(join(folder, ".gitignore"), (fd) => {
+    const rules = fs.readFileSync(fd, "utf8");
+    if (rules.split(/\r?\n/).some((rule) => rule === pattern || rule === "*")) return "";
+    if (!rules) return pattern === "*" ? "*\n" : `/.gitignore\n${pattern}\n`;
+    return `${rules.endsWith("\n") ? "" : "\n"}${pattern}\n`;
   });
 }
 
-/** Waits for the lock, and returns the function that releases it. */
-async function lock(side: string): Promise<() => void> {
-  const { lockSync } = (await import("proper-lockfile")).default;
-  const options = { realpath: false, lockfilePath: join(side, "lock"), stale: STALE_LOCK_MS, fs, onCompromised() {} };
-  for (const deadline = Date.now() + LOCK_WAIT_MS; ; ) {
-    try {
-      return lockSync(side, options);
-    } catch (error) {
-      if (codeOf(error) !== "ELOCKED" || Date.now() > deadline) throw error;
-      await new Promise((wake) => setTimeout(wake, 2 + Math.random() * 20));
-    }
-  }
+function createIgnored(folder: string, mode?: number): void {
+  // The size, since a kill or a full disk can leave the file empty.
+  if (statOf(join(folder, ".gitignore"))?.size === "*\n".length) return;
+  fs.mkdirSync(dirname(folder), { recursive: true });
+  fs.mkdirSync(folder, { recursive: true, mode });
+  ignore(folder, "*");
 }
 
-/** One attempt at an update. False if another writer broke the lock, and nothing was written. */
-async function transact(path: string, side: string, change: Parameters<Store["update"]>[1]): Promise<boolean> {
+/** Gives an open file the list's mode and, where that is allowed, its owner. */
+function takeAccess(fd: number, list: fs.Stats | undefined): void {
+  const own = list && fs.fstatSync(fd);
+  if (!list || !own) return;
+  if (own.uid !== list.uid || own.gid !== list.gid) {
+    bestEffort(() => fs.fchownSync(fd, process.getuid?.() === 0 ? list.uid : own.uid, list.gid));
+  }
+  if (own.mode !== list.mode) bestEffort(() => fs.fchmodSync(fd, list.mode));
+}
+
+function writeDurably(fd: number, bytes: Uint8Array, list: fs.Stats | undefined): void {
+  takeAccess(fd, list);
+  fs.writeFileSync(fd, bytes);
+  fs.fsyncSync(fd);
+}
+
+function appendHistory(side: string, write: Write, fileBytes: number, list: fs.Stats | undefined): void {
+  const path = join(side, "history.jsonl");
+  const size = rotate(path, historyLimit(fileBytes));
+  append(path, (fd) => {
+    takeAccess(fd, list);
+    const tail = Buffer.alloc(Math.min(size, HISTORY_TAIL));
+    fs.readSync(fd, tail, 0, tail.length, size - tail.length);
+    return write.history(tail.toString()) ?? "";
+  });
+}
+
+/** One attempt at an update. False if another writer got in between, and nothing was written. */
+async function transact(path: string, side: string, change: Change): Promise<boolean> {
   const draft = join(side, `${process.pid}-${Math.random().toString(36).slice(2)}.draft`);
   const fd = fs.openSync(draft, "wx");
+  let placed = false;
   try {
-    for (const other of fs.readdirSync(side).map((name) => join(side, name))) {
-      if (other.endsWith(".draft") && other !== draft) fs.rmSync(other, { force: true });
+    for (const other of fs.readdirSync(side)) {
+      if (other.endsWith(".draft") && other !== basename(draft)) unlessMissing(() => fs.unlinkSync(join(side, other)));
     }
-    const current = readFile(path);
+    const stats = statOf(path);
+    const current = readFile(path, stats);
     const write = await change(current);
     if (!write) return true;
     if (write.file) {
-      const mode = fs.statSync(path, { throwIfNoEntry: false })?.mode;
-      if (mode !== undefined) fs.accessSync(path, fs.constants.W_OK);
-      if (mode !== undefined) fs.fchmodSync(fd, mode);
-      if (write.backup && current)
-        fs.writeFileSync(join(side, `backup-${Date.now()}.json`), current, { mode, flush: true });
-      fs.writeFileSync(fd, write.file);
-      fs.fsyncSync(fd);
-      if (!unlessMissing(() => fs.renameSync(draft, path) ?? true)) return false;
-      // Windows cannot open a folder, and needs no such flush.
-      if (process.platform !== "win32") withFile(dirname(path), "r", fs.fsyncSync);
+      // A rename would replace even a read-only file.
+      if (stats) unlessMissing(() => fs.accessSync(path, fs.constants.W_OK));
+      writeDurably(fd, write.file, stats);
+      if (write.backup && current) {
+        withFile(join(side, `backup-${Date.now()}.json`), "w", (backup) => writeDurably(backup, current, stats));
+      }
+      // Editors and git take no lock.
+      if (identity(statOf(path)) !== identity(stats)) return false;
+      placed = unlessMissing(() => fs.renameSync(draft, path) ?? true) ?? false;
+      if (!placed) return false;
+      // Windows and some network drives cannot flush a folder. The file is in place either way.
+      bestEffort(() => withFile(dirname(path), "r", fs.fsyncSync));
     }
-    try {
-      appendHistory(side, write, (write.file ?? current)?.length ?? 0);
-    } catch {
-      // The next writer sees that the history stops short, and starts with a snapshot.
-    }
+    // If this is skipped or fails, the next writer sees that the history stops short, and starts with a snapshot.
+    bestEffort(() => {
+      const overtaken = fs.fstatSync(fd).nlink === 0;
+      if (!overtaken) appendHistory(side, write, (write.file ?? current)?.length ?? 0, stats);
+    });
     return true;
   } finally {
     fs.closeSync(fd);
-    fs.rmSync(draft, { force: true });
+    if (!placed) bestEffort(() => fs.unlinkSync(draft));
   }
 }
 
-/** Says which file a system error is about. Other errors already say what is wrong. */
-function explain(error: unknown, failure: string): unknown {
-  return codeOf(error) ? new Error(`${failure}: ${(error as Error).message}`, { cause: error }) : error;
+async function replace(path: string, change: Change): Promise<void> {
+  const side = sideFolder(path);
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    createIgnored(side);
+    const release = await takeLock(side, attempt);
+    if (await transact(path, side, change).finally(release)) return;
+  }
+  throw failure("another program keeps changing it. Try again.");
 }
 
 export function fileStore(layout: Layout): Store {
   const locate = (name: DocumentName) => (name === undefined ? layout.project() : layout.session(name));
+  /** A file is missing either because the list is new, or because the whole project is gone. */
+  const requireBase = () => {
+    if (layout.base && !fs.existsSync(layout.base)) throw failure(`the folder ${layout.base} was deleted or moved.`);
+  };
   return {
     locate,
     async read(name) {
+      const path = locate(name);
       try {
-        return readFile(locate(name));
+        const bytes = readFile(path, statOf(path));
+        if (!bytes) requireBase();
+        return bytes;
       } catch (error) {
-        throw explain(error, `Cannot read ${locate(name)}`);
+        throw explain(error, `Cannot read ${path}`);
       }
     },
     async update(name, change) {
+      const path = locate(name);
       try {
-        const path = target(locate(name));
-        const side = sideFolder(path);
-        if (name !== undefined) createIgnored(dirname(locate(name)));
-        createIgnored(side);
-        for (let done = false; !done; ) {
-          const release = await lock(side);
-          done = await transact(path, side, change).finally(() => {
-            try {
-              release();
-            } catch {
-              // It was broken meanwhile.
-            }
-          });
-        }
+        requireBase();
+        // Sessions' files hold words from conversations, so only their owner may read them.
+        if (name !== undefined) createIgnored(dirname(path), 0o700);
+        await replace(target(path), change);
       } catch (error) {
-        throw explain(error, `Nothing was saved to ${locate(name)}`);
+        throw explain(error, `Nothing was saved to ${path}`);
       }
     },
     async readHistory(name) {
-      const read = (file: string) => unlessMissing(() => fs.readFileSync(join(sideFolder(locate(name)), file), "utf8"));
+      const side = sideFolder(locate(name));
+      const read = (file: string) => {
+        try {
+          return fs.readFileSync(join(side, file), "utf8");
+        } catch {
+          // A history that cannot be read is a lost one, which costs no task.
+          return "";
+        }
+      };
       return ["history.jsonl.1", "history.jsonl"].map(read).join("\n");
     },
     async remove(session) {
@@ -180,12 +193,14 @@ export function fileStore(layout: Layout): Store {
       for (const doomed of [sideFolder(path), path]) fs.rmSync(doomed, { recursive: true, force: true });
     },
     log(line) {
-      try {
+      bestEffort(() => {
         const path = layout.log();
-        if (rotate(path, LOG_BYTES) > 0 || !line.includes("] READ")) fs.appendFileSync(path, line);
-      } catch {
-        // The log is a convenience, and no call should fail for it.
-      }
+        if (rotate(path, LOG_BYTES) === 0) {
+          if (/^\S+ READ/.test(line) && !fs.existsSync(`${path}.1`)) return;
+          ignore(dirname(path), `/${basename(path)}*`);
+        }
+        append(path, () => line);
+      });
     },
   };
 }

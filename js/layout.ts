@@ -2,11 +2,14 @@
 
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { sideFolder } from "./file-store.js";
 
 /** Whose conventions apply where nothing exists yet. */
 export type Convention = "opencode" | "pi" | "plain";
 
 export interface Layout {
+  /** A folder that holds all the files. If it goes, that is an error and not an empty list, and it is not made again. */
+  base?: string;
   /** The project's list. */
   project(): string;
   /** A session's file. */
@@ -32,10 +35,14 @@ export function findRoot(start: string): string {
   }
 }
 
+function nearestExisting(folder: string): string {
+  return existsSync(folder) || folder === dirname(folder) ? folder : nearestExisting(dirname(folder));
+}
+
 /** A file name that cannot leave its folder, whatever the id holds. */
 function fileName(id: string): string {
-  const escape = (character: string) => Buffer.from(character).toString("hex").replace(/../g, "%$&");
-  return `${id.replace(/[^\w-]/gu, escape)}.json`;
+  const encode = (character: string) => Buffer.from(character).toString("hex").replace(/../g, "%$&");
+  return `${id.replace(/[^\w-]/gu, encode)}.json`;
 }
 
 /** The files of the project at `root`. */
@@ -47,6 +54,7 @@ export function projectLayout(root: string, convention: Convention = "plain"): L
   };
   const project = () => projectLists(root)[0] ?? join(root, convention === "pi" ? ".pi" : ".todograph", "todo.json");
   return {
+    base: nearestExisting(resolve(root)),
     project,
     session(id) {
       const usual = join(root, home(), "session-todo", fileName(id));
@@ -62,10 +70,13 @@ export function projectLayout(root: string, convention: Convention = "plain"): L
 
 /** The files for a list at a path of the user's choosing. */
 export function fileLayout(path: string): Layout {
-  const folder = dirname(resolve(path));
+  const file = resolve(path);
+  const folder = dirname(file);
   return {
-    project: () => resolve(path),
+    base: nearestExisting(folder),
+    project: () => file,
     session: (id) => join(folder, "session-todo", fileName(id)),
-    log: () => join(folder, "todo.log"),
+    // The folder is the user's, so the log goes with the history.
+    log: () => join(sideFolder(file), "todo.log"),
   };
 }

@@ -42,7 +42,7 @@ export function historyLimit(fileBytes: number): number {
 
 /** A medium that holds text by key, such as `localStorage`. */
 export interface KeyValue {
-  get(key: string): Promise<string | undefined> | string | undefined;
+  get(key: string): Promise<string | null | undefined> | string | null | undefined;
   set(key: string, value: string): unknown;
   remove(key: string): unknown;
   /** Runs `work` while no other user of the medium does. Needed only if other processes or tabs share it. */
@@ -61,13 +61,14 @@ export function serial(): <T>(job: () => Promise<T>) => Promise<T> {
 
 /** A store over a key-value medium. `label` names the medium in messages. */
 export function keyValueStore(medium: KeyValue, label: string): Store {
-  const keyOf = (name: DocumentName) => (name === undefined ? "project" : `session/${encodeURIComponent(name)}`);
+  const keyOf = (name: DocumentName) =>
+    name === undefined ? "project" : `session/${encodeURIComponent(name.toWellFormed())}`;
   // A session's update may hold the project's inside it, so each kind has its own queue.
   const queues = { project: serial(), session: serial() };
 
   async function read(name: DocumentName): Promise<Uint8Array | undefined> {
     const text = await medium.get(keyOf(name));
-    return text === undefined ? undefined : new TextEncoder().encode(text);
+    return typeof text === "string" ? new TextEncoder().encode(text) : undefined;
   }
 
   async function appendHistory(key: string, write: Write, fileBytes: number): Promise<void> {
@@ -88,7 +89,7 @@ export function keyValueStore(medium: KeyValue, label: string): Store {
         const current = await read(name);
         const write = await change(current);
         if (!write) return;
-        if (write.backup) await medium.set(`${key}/backup`, new TextDecoder().decode(current));
+        if (write.backup && current) await medium.set(`${key}/backup`, new TextDecoder().decode(current));
         if (write.file) await medium.set(key, new TextDecoder().decode(write.file));
         await appendHistory(key, write, (write.file ?? current)?.length ?? 0).catch(() => {});
       };
@@ -96,7 +97,7 @@ export function keyValueStore(medium: KeyValue, label: string): Store {
     },
     async readHistory(name) {
       const parts = await Promise.all(["history.1", "history"].map((part) => medium.get(`${keyOf(name)}/${part}`)));
-      return parts.join("");
+      return parts.join("\n");
     },
     async remove(session) {
       for (const part of ["", "/history", "/history.1", "/backup"]) await medium.remove(keyOf(session) + part);

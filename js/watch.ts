@@ -1,6 +1,6 @@
 /** Notices changes that other processes make to a list's file. */
 
-import { statSync } from "node:fs";
+import { identity, statOf } from "./files.js";
 
 const INTERVAL_MS = 250;
 
@@ -11,8 +11,7 @@ const INTERVAL_MS = 250;
 export function watchFile(locate: () => string, listener: () => void): () => void {
   const look = () => {
     try {
-      const stats = statSync(locate(), { bigint: true, throwIfNoEntry: false });
-      return stats && `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
+      return identity(statOf(locate()));
     } catch {
       return undefined;
     }

@@ -7,6 +7,7 @@ use std::fmt;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -65,12 +66,8 @@ impl Document {
         let crlf = text.contains("\r\n");
         let text = if crlf { text.replace("\r\n", "\n").into() } else { text };
         let document = parse(&text, earlier).or_else(|damage| {
-            // People leave trailing commas and comments. Blanking them keeps every line number.
-            let mut plain = text.to_string();
-            match json_strip_comments::strip(&mut plain) {
-                Ok(()) if plain != text => parse(&plain, earlier).map(|document| Self { foreign: true, ..document }),
-                _ => Err(damage),
-            }
+            let plain = without_comments(&text).ok_or(damage)?;
+            parse(&plain, earlier).map(|document| Self { foreign: true, ..document })
         })?;
         Ok(Self { crlf, ..document })
     }
@@ -115,6 +112,18 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Damage> {
     }
 }
 
+/// The text with the comments and trailing commas that people leave blanked out, if it has any. Lines keep their numbers.
+pub fn without_comments(text: &str) -> Option<String> {
+    let mut plain = text.to_owned();
+    json_strip_comments::strip(&mut plain).ok()?;
+    (plain != text).then_some(plain)
+}
+
+/// Whether a top-level key can name the tasks.
+pub fn names_tasks(key: &str) -> bool {
+    matches!(&*fold(key), "items" | "todos" | "tasks")
+}
+
 fn line_after(before: &[u8]) -> usize {
     before.split(|&byte| byte == b'\n').count()
 }
@@ -135,6 +144,18 @@ impl<'a> Page<'a> {
         serde_json::from_str(part).map_err(|error| self.explain(part, &error))
     }
 
+    fn object(&self, part: &'a str) -> Result<IndexMap<String, &'a RawValue>, Damage> {
+        let mut json = serde_json::Deserializer::from_str(part);
+        let members = json.deserialize_map(Members).and_then(|(entries, _)| json.end().map(|()| entries));
+        members.map_err(|error| self.explain(part, &error))
+    }
+
+    fn array(&self, part: &'a str) -> Result<Vec<&'a RawValue>, Damage> {
+        let mut json = serde_json::Deserializer::from_str(part);
+        let members = json.deserialize_seq(Members).and_then(|(_, elements)| json.end().map(|()| elements));
+        members.map_err(|error| self.explain(part, &error))
+    }
+
     fn explain(&self, part: &str, error: &serde_json::Error) -> Damage {
         if let Some(at) = self.0.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
             return Damage::At(at + 1, "git left a merge conflict here".into());
@@ -146,6 +167,40 @@ impl<'a> Page<'a> {
     }
 }
 
+/// The members of an object or an array, unparsed. Reading stops at the limit, and at a repeated key, since keeping
+/// either of two lists would lose the other's tasks.
+struct Members;
+
+impl<'a> Visitor<'a> for Members {
+    type Value = (IndexMap<String, &'a RawValue>, Vec<&'a RawValue>);
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of tasks")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut entries = IndexMap::new();
+        while let Some(key) = map.next_key::<String>()? {
+            if names_tasks(&key) && entries.contains_key(&key) {
+                return Err(A::Error::custom(format!("there is a second {} list", quote(&key))));
+            }
+            entries.insert(key, map.next_value()?);
+        }
+        Ok((entries, Vec::new()))
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
+        let mut elements = Vec::new();
+        while let Some(element) = seq.next_element()? {
+            if elements.len() == limits::TASKS {
+                return Err(A::Error::custom(format!("there are more than the limit of {} tasks", limits::TASKS)));
+            }
+            elements.push(element);
+        }
+        Ok((IndexMap::new(), elements))
+    }
+}
+
 fn parse(text: &str, earlier: &List) -> Result<Document, Damage> {
     let page = Page(text);
     let mut document = Document { foreign: true, ..Document::default() };
@@ -153,7 +208,7 @@ fn parse(text: &str, earlier: &List) -> Result<Document, Damage> {
     if text.trim_start().starts_with('[') {
         items = Some(text);
     } else {
-        let top: IndexMap<String, &RawValue> = page.parse(text)?;
+        let top = page.object(text)?;
         let whole_number = |json: &str| {
             let number = json.trim_matches('"').trim_end_matches(".0").parse().ok().filter(|&n: &u64| n < 1 << 50);
             number.ok_or_else(|| page.damage(json, format!("expected a whole number, not {}", clip(json, 40))))
@@ -165,10 +220,10 @@ fn parse(text: &str, earlier: &List) -> Result<Document, Damage> {
             }
         }
         for (key, json) in top.iter().map(|(key, json)| (key, json.get())) {
-            let other_name = !top.contains_key("items") && matches!(&*fold(key), "items" | "todos" | "tasks");
+            let other_name = !top.contains_key("items") && names_tasks(key);
             match key.as_str() {
                 "version" => {}
-                "counter" if json == "null" => {}
+                "counter" if matches!(json, "null" | "\"\"") => {}
                 "counter" => document.list.counter = whole_number(json)?,
                 "session" if top.contains_key("version") && json.starts_with('{') => {
                     document.session = page.parse(json)?
@@ -187,10 +242,7 @@ fn parse(text: &str, earlier: &List) -> Result<Document, Damage> {
 }
 
 fn read_items<'a>(page: &Page<'a>, json: &'a str, earlier: &List, document: &mut Document) -> Result<(), Damage> {
-    let parts: Vec<&RawValue> = page.parse(json)?;
-    if let Some(excess) = parts.get(limits::TASKS) {
-        return Err(page.damage(excess.get(), format!("there are more than the limit of {} tasks", limits::TASKS)));
-    }
+    let parts = page.array(json)?;
     let known: HashMap<&str, &Item> = earlier.items.iter().map(|item| (item.text(), item)).collect();
     let mut items = Vec::with_capacity(parts.len());
     for part in parts.iter().map(|part| part.get()) {

@@ -81,9 +81,14 @@ impl Revision<'_> {
 pub fn append(tail: &str, stamp: &Stamp, before: &List, after: &List) -> String {
     let mut text = String::from(if tail.is_empty() || tail.ends_with('\n') { "" } else { "\n" });
     if !tail.ends_with(&line_end(before)) {
-        text += &line(&Stamp { at: stamp.at, ..Stamp::default() }, &List::default(), before);
+        text += &snapshot(stamp.at, before);
     }
     text + &line(stamp, before, after)
+}
+
+/// The line that records a whole list.
+pub fn snapshot(at: Millis, list: &List) -> String {
+    line(&Stamp { at, ..Stamp::default() }, &List::default(), list)
 }
 
 fn line_end(list: &List) -> String {

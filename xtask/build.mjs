@@ -29,9 +29,8 @@ const BUNDLES = [
 ];
 
 async function bundle({ entryPoints, ...settings }) {
-  const present = Object.entries(entryPoints).filter(([, source]) => existsSync(source));
   const { metafile } = await build({
-    entryPoints: Object.fromEntries(present),
+    entryPoints,
     outdir: "pkg",
     chunkNames: `${Object.keys(entryPoints)[0]}-[name]-[hash]`,
     bundle: true,
@@ -40,6 +39,8 @@ async function bundle({ entryPoints, ...settings }) {
     platform: "node",
     target: "es2022",
     external: ["opentui:*"],
+    // These two would patch the host's process.
+    alias: { "graceful-fs": "node:fs", "signal-exit": "./xtask/no-exit-hook.cjs" },
     // Bundled CommonJS libraries ask for Node's modules with `require`.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
@@ -72,7 +73,7 @@ for (const folder of ["pkg", "pkg/web"]) cpSync("js/generated/todograph_bg.wasm"
 cpSync("js/generated/exchange_bg.wasm", "pkg/exchange.wasm");
 const inputs = (await Promise.all(BUNDLES.map(bundle))).flat();
 writeFileSync("pkg/THIRD-PARTY.md", ["# Bundled libraries\n", ...notices(inputs)].join("\n"));
-if (existsSync("pkg/cli.js")) chmodSync("pkg/cli.js", 0o755);
+chmodSync("pkg/cli.js", 0o755);
 if (!jsOnly) {
   run(process.execPath, ["node_modules/typescript/bin/tsc"]);
   // The bindings use `Symbol.dispose`, which a consumer's `lib` setting may lack.

@@ -44,7 +44,7 @@ const scripts = {
   },
   test() {
     buildWithHosts();
-    run("cargo", ["test", "--locked"]);
+    run("cargo", ["test", "--locked", "--workspace", "--exclude", "xtask"]);
     run("cargo", ["test", "--locked", "--target", TARGET, "--test", "wasm"]);
     run(node24, ["--test", "--test-concurrency=2", "--test-reporter=spec", ...testFiles()]);
   },

@@ -8,7 +8,9 @@ pub mod beads;
 pub mod diagram;
 pub mod import;
 pub mod markdown;
+pub mod repair;
 pub mod revisions;
+pub mod salvage;
 pub mod source;
 pub mod task_master;
 #[cfg(target_arch = "wasm32")]

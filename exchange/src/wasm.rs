@@ -8,6 +8,7 @@ use todograph::limits;
 use todograph::list::List;
 use wasm_bindgen::prelude::*;
 
+use crate::repair::{self, Report};
 use crate::source::Source;
 use crate::{diagram, import, markdown, revisions, stored};
 
@@ -40,6 +41,12 @@ pub fn list_revisions(history: &str, limit: usize, json: bool) -> String {
 pub fn export_list(location: &str, bytes: Option<Vec<u8>>, json: bool) -> Result<String, JsError> {
     let list = stored(location, bytes.as_deref()).map_err(thrown)?.list;
     Ok(if json { Document { list, ..Document::default() }.write() } else { markdown::write(&list) })
+}
+
+/// Checks a stored list against its history and, with `repair`, works out how to rebuild a damaged one.
+#[wasm_bindgen]
+pub fn examine(bytes: Option<Vec<u8>>, history: &str, repair: bool, now: f64) -> Report {
+    repair::examine(bytes.as_deref(), history, repair, now as i64)
 }
 
 /// An import, worked out but not stored.

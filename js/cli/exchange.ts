@@ -1,4 +1,4 @@
-/** Loads the command's own wasm, which holds import, export, diagrams and the history listing. */
+/** Loads the command's own wasm, which holds import, export, repair, diagrams and the history listing. */
 
 import { readFileSync } from "node:fs";
 import * as exchange from "../generated/exchange.js";

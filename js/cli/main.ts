@@ -115,6 +115,10 @@ define("export", "print the list in a form that import reads", "export > TODO.md
   .addOption(format("markdown", "json"))
   .action(async (_, command: Command) => (await import("./transfer.js")).exportList(command.optsWithGlobals()));
 
+define("doctor", "check the list, its history and which hosts are set up", "doctor", "doctor --repair")
+  .option("--repair", "rebuild a damaged list, and keep the damaged file")
+  .action(async (_, command: Command) => (await import("./doctor.js")).doctor(command.optsWithGlobals()));
+
 program.commandsGroup("Serve:");
 define("mcp", "serve the tool to an MCP client over stdio").action(async () => {
   await (await import("./mcp.js")).serveMcp(program.opts(), manifest.version);

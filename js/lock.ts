@@ -1,0 +1,42 @@
+/** The lock that makes writers take turns. It only saves wasted work: breaking it is always safe (see file-store.ts). */
+
+import { mkdirSync, rmdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { checkSync, lockSync } from "proper-lockfile";
+import { bestEffort, codeOf, statOf } from "./files.js";
+
+/** The least that the library allows. */
+const STALE_MS = 2000;
+
+function settings(folder: string, stale: number) {
+  const fs = { mkdirSync, rmdirSync, statSync, utimesSync };
+  return { realpath: false, lockfilePath: join(folder, "lock"), stale, fs, onCompromised() {} };
+}
+
+/**
+ * Takes the lock in `folder`, and returns the function that releases it. Patience grows with `attempt`, which keeps
+ * two slow writers from breaking each other's locks for ever.
+ */
+export async function takeLock(folder: string, attempt: number): Promise<() => void> {
+  const options = settings(folder, STALE_MS * (attempt + 1));
+  for (let since = performance.now(); ; ) {
+    try {
+      const release = lockSync(folder, options);
+      return () => bestEffort(release);
+    } catch (error) {
+      if (codeOf(error) !== "ELOCKED") throw error;
+    }
+    await new Promise((wake) => setTimeout(wake, 2 + Math.random() * 20));
+    // A lock that another clock dated in the future would never go stale.
+    if (performance.now() - since > 2 * options.stale) {
+      rmSync(options.lockfilePath, { recursive: true, force: true });
+      since = performance.now();
+    }
+  }
+}
+
+/** Whether `folder` holds a lock that the next writer would break. */
+export function hasStaleLock(folder: string): boolean {
+  const options = settings(folder, STALE_MS);
+  return !!statOf(options.lockfilePath) && !checkSync(folder, options);
+}
