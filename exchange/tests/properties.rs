@@ -1,11 +1,12 @@
-//! Properties of import, export and the diagrams, over seeded random lists with hostile titles.
+//! Properties of import, export, repair and the diagrams, over seeded random lists with hostile titles.
 
 use exchange::source::Source;
-use exchange::{diagram, import, markdown};
+use exchange::{diagram, import, markdown, repair};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use todograph::file::Document;
 use todograph::graph::Graph;
+use todograph::history;
 use todograph::list::List;
 use todograph::task::{Priority, Status, Task};
 
@@ -93,6 +94,15 @@ proptest! {
             prop_assert!(new.blocked_by.starts_with(&old.blocked_by));
             prop_assert_eq!(Task { blocked_by: old.blocked_by.clone(), ..new }, old);
         }
+    }
+
+    #[test]
+    fn a_file_cut_anywhere_is_rebuilt_whole(list in lists(), cut in any::<prop::sample::Index>()) {
+        let text = Document { list: list.clone(), ..Document::default() }.write();
+        let damaged = &text.as_bytes()[..cut.index(text.trim_end().len())];
+        let report = repair::examine(Some(damaged), &history::snapshot(0, &list), true, 1000);
+        let rebuilt = Document::read(report.file.unwrap().as_bytes(), &List::default()).unwrap();
+        prop_assert_eq!(rebuilt.list.items, list.items);
     }
 
     #[test]

@@ -70,7 +70,9 @@ test("an editor's save in the middle of a write is kept", async () => {
   const sleeper = writer({ add: "Sleeper", count: 1, stop: true });
   await sleeper.until(() => sleeper.stdout, "the lock");
   writeFileSync(file, text().replace("Before", "Edited"));
-  await sleeper.until(() => sleeper.child.kill("SIGCONT") && printed(sleeper).length > 1, "the write");
+  // Repeatedly, since it may not have stopped yet.
+  await sleeper.until(() => !sleeper.child.kill("SIGCONT"), "its end");
+  await finished(sleeper);
   assert.deepEqual(await titles(graph), ["Edited", "Sleeper 0"]);
 });
 

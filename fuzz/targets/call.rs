@@ -1,0 +1,24 @@
+//! Each line is a tool call. Whatever the engine accepts must give a file that can be read and stored again.
+
+#![no_main]
+
+use todograph::engine::Engine;
+use todograph::options::{Options, Scope};
+use todograph::request::Request;
+use todograph::toolset::TOOLS;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let mut engine = Engine::new(Options::read("{}", Scope::Session).0);
+    let name = Some("s".to_owned());
+    engine.load(name.clone(), "todo.json", None).unwrap();
+    for line in text.lines() {
+        // Leading spaces choose the tool.
+        let tool = &TOOLS[(line.len() - line.trim_start().len()) % TOOLS.len()];
+        let request = Request::Call { tool: tool.key.into(), json: line.into(), pressure: None };
+        engine.run(name.as_deref(), 1_800_000_000_000, &request, None);
+        if let Some(file) = engine.staged_file(&name) {
+            fuzz::assert_storable(&fuzz::read(file.as_bytes()).unwrap());
+            engine.commit(&name);
+        }
+    }
+});
