@@ -98,7 +98,7 @@ fn word(desk: &Desk, graph: &Graph, toolset: Toolset, call: &Call, done: &Done, 
 /// The lines that make a reply a checkpoint, if one is called for.
 fn checkpoint(desk: &Desk, graph: &Graph, toolset: Toolset, pressure: Pressure, complete: bool) -> Option<Vec<String>> {
     let open = desk.list.has_open();
-    if !pressure.calls_for_checkpoint(desk.options, 0) || (open && complete && pressure.stale == 0.0) {
+    if !pressure.calls_for_checkpoint(desk.options, 0) || (open && pressure.stale == 0.0) {
         return None;
     }
     let mut lines = match toolset {

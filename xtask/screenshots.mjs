@@ -1,10 +1,12 @@
-// Makes opencode-sidebar.png: the packed package in OpenCode V2's real TUI with a scripted model, captured from tmux
-// in colour and drawn cell by cell. It needs a build, the tests' dependencies, and Chromium at $CHROMIUM or in /usr/bin.
+// Makes the manual's pictures of OpenCode's sidebar and the playground, from the packed package. The sidebar is the real
+// TUI with a scripted model, captured from tmux in colour and drawn cell by cell. Run it after `npm test`.
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { startHost } from "../../tests/harness/host.mjs";
-import { chromium } from "../../tests/node_modules/playwright-core/index.mjs";
+import { browser, card, serve } from "../tests/browser/browser.mjs";
+import { startHost } from "../tests/harness/host.mjs";
 
-const SIZE = { columns: 124, rows: 31 };
+const SIZE = { columns: 124, rows: 34 };
+const image = (name) => fileURLToPath(new URL(`../docs/images/${name}.png`, import.meta.url));
 
 const TASKS = [
   { id: "db", content: "Add the orders table", status: "in_progress" },
@@ -38,7 +40,9 @@ async function capture() {
     if (banner >= 0)
       tui.type(["M", "m"].map((end) => `\x1b[<0;${lines[banner].indexOf("✕") + 1};${banner + 1}${end}`).join(""));
     await tui.waitFor((screen) => screen.includes("Document the API") && !screen.includes("✕"));
-    return tui.screen({ colour: true });
+    const screen = tui.screen({ colour: true }).split("\n");
+    // The footer names the temporary folder.
+    return screen.slice(0, screen.findLastIndex((line) => line.includes("project"))).join("\n");
   } finally {
     await host.stop();
   }
@@ -69,13 +73,17 @@ function toHtml(screen) {
   </style><main>${screen.trimEnd().split("\n").map(row).join("")}</main>`;
 }
 
-const html = toHtml(await capture());
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
-try {
+test("the sidebar", async () => {
   const page = await browser.newPage({ deviceScaleFactor: 2 });
-  await page.setContent(html);
-  const path = fileURLToPath(new URL("opencode-sidebar.png", import.meta.url));
-  await page.locator("main").screenshot({ path, omitBackground: true });
-} finally {
-  await browser.close();
-}
+  await page.setContent(toHtml(await capture()));
+  await page.locator("main").screenshot({ path: image("opencode-sidebar"), omitBackground: true });
+});
+
+test("the playground", async (t) => {
+  const { url, stop } = await serve(["playground"]);
+  t.after(stop);
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(url);
+  await Promise.all([card(page, "ship").waitFor(), page.locator(".headline b").first().waitFor()]);
+  await page.screenshot({ path: image("playground") });
+});
