@@ -5,19 +5,36 @@ import { join } from "node:path";
 import { messages, NOTICE, news, OPENCODE, scenario } from "../harness/index.mjs";
 import { closeDialog, DESCRIPTION, open, PLAN, todo, turns } from "./screen.mjs";
 
-const setup = { hosts: OPENCODE, options: { review: false, maxRounds: 1, maxStaled: 2 } };
+const setup = { hosts: OPENCODE, options: { review: false, maxRounds: 1 } };
 
-scenario("/todo steers the list without the model, which hears of it once", setup, async (host, t) => {
+/** V1 draws a toast that began on the home screen beneath the chat, so these tests begin in a session. */
+async function inSession(host, t) {
+  const tui = await open(host, t);
+  host.model.play(["Good morning."]);
+  await tui.submit("Hello");
+  await tui.waitFor(/Good morning\.[\s\S]*scripted-model · [\d.]+m?s/);
+  const before = turns(host).length;
+  return { tui, requests: () => turns(host).slice(before) };
+}
+
+const misspelt = { hosts: OPENCODE, options: { maxStaled: 2 } };
+
+scenario("the home screen names a bad option, and /todo starts a session there", misspelt, async (host, t) => {
   const tui = await open(host, t);
   await tui.waitFor('There is no option "maxStaled"');
   tui.type("/tod");
   await tui.waitFor(DESCRIPTION);
   tui.press("C-u");
   await tui.waitFor((screen) => !screen.includes("/tod"));
+  await todo(tui, "add Feed the hens", /New session[\s\S]*\[ \] T-001 Feed the hens/);
+  assert.equal(turns(host).length, 0);
+});
 
+scenario("/todo steers the list without the model, which hears of it once", setup, async (host, t) => {
+  const { tui, requests } = await inSession(host, t);
   await todo(tui, "add Feed the hens", "[ ] T-001 Feed the hens");
   await todo(tui, "pause", "1 task · paused");
-  assert.equal(turns(host).length, 0);
+  assert.equal(requests().length, 0);
 
   const held = Promise.withResolvers();
   host.model.play([host.todo({ todos: PLAN }), () => held.promise]);
@@ -46,14 +63,14 @@ scenario("/todo steers the list without the model, which hears of it once", setu
   await closeDialog(tui);
   await todo(tui, "", /esc[\s\S]*TODO · 4 tasks/);
   await closeDialog(tui);
-  assert.equal(turns(host).length, 2);
+  assert.equal(requests().length, 2);
 
   for (const reply of ["Noted.", "Noted again."]) {
     host.model.play([reply]);
     await tui.submit(`Say ${reply.length}`);
     await tui.waitFor(reply);
   }
-  const told = turns(host).map((request) => messages(news(request), NOTICE));
+  const told = requests().map((request) => messages(news(request), NOTICE));
   assert.deepEqual(
     told.slice(2).map(({ length }) => length),
     [1, 0],
@@ -62,18 +79,15 @@ scenario("/todo steers the list without the model, which hears of it once", setu
 });
 
 scenario("/todo run sets the agent to work, and the screen says which limit stopped it", setup, async (host, t) => {
-  const tui = await open(host, t);
-  await tui.waitFor('There is no option "maxStaled"');
-  const before = turns(host).length;
+  const { tui, requests } = await inSession(host, t);
   await todo(tui, "add Mend gate", "T-001 Mend gate");
   await todo(tui, "add Stack wood", "T-002 Stack wood");
   const set = (status) => host.todo({ todos: [{ id: "T-001", status }] });
   host.model.play([set("in_progress"), "Begun.", set("completed"), "One down."]);
   await todo(tui, "run", "Tasks remain, but the limit");
   await tui.waitFor("Stopped: round limit (maxRounds)");
-  const requests = turns(host).slice(before);
-  assert.equal(requests.length, 4);
-  assert.match(messages(news(requests[0]), "[todograph]").join(), /Mend gate[\s\S]*Stack wood/);
+  assert.equal(requests().length, 4);
+  assert.match(messages(news(requests()[0]), "[todograph]").join(), /Mend gate[\s\S]*Stack wood/);
 
   await tui.submit("Leave it");
   await tui.waitFor((screen) => screen.includes("T-002 Stack wood") && !screen.includes("Stopped:"));

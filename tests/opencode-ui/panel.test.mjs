@@ -1,7 +1,8 @@
 // The live panel in the real TUIs of both OpenCode generations.
 import assert from "node:assert/strict";
-import { existsSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { OPENCODE, readJson, scenario, write } from "../harness/index.mjs";
 import { closeDialog, occurrences, open, PLAN, store, todo } from "./screen.mjs";
 
@@ -85,8 +86,8 @@ scenario("any list fits any width, and the chat keeps its room", shared, async (
   store(host, MANY);
   await tui.waitFor("500 tasks");
   tui.resize(80, 24);
-  await todo(tui, "list Chore", /esc[\s\S]*Chore 30\d/);
-  tui.press("End");
+  await todo(tui, "list Chore", /\/todo +esc[\s\S]*Chore 30\d/);
+  tui.press(...Array(20).fill("Down"));
   await tui.waitFor("+460 more");
   await closeDialog(tui);
 });
@@ -102,9 +103,17 @@ scenario("the native panel is back without the TUI half, and /todo still works",
   };
   const first = await open(host, t);
   assert.doesNotMatch(await plan(first, "2 pending · 1 active"), /▼ Todo/);
+  first.press("C-p");
+  await first.waitFor("Commands");
+  await first.submit("Plugins");
+  await first.waitFor("internal:");
+  await first.submit("todograph");
+  await first.waitFor((screen) => screen.includes("▼ Todo") && !screen.includes("TODO ·"));
+  const preferences = () => readJson(join(host.home, ".local/state/opencode/kv.json")).plugin_enabled;
+  await first.waitFor(() => isDeepStrictEqual(preferences(), { todograph: false }));
+  // Ending the host while it holds its lock on that file would stall the next start.
+  await first.waitFor(() => readdirSync(join(host.home, ".local/state/opencode/locks")).length === 0);
   first.close();
-  const preferences = join(host.home, ".local/state/opencode/kv.json");
-  assert.deepEqual((existsSync(preferences) && readJson(preferences).plugin_enabled) || {}, {});
 
   rmSync(join(host.home, ".config/opencode/tui.json"));
   const second = await open(host, t);

@@ -38,7 +38,7 @@ v2("a queued prompt ends the job when it is delivered, not when it is typed", se
 
 v2("the built-in goal is not doubled, and ours resume once the user has written", setup, async (host) => {
   const session = await host.session();
-  const verdict = (verdict) => JSON.stringify({ verdict, reason: `The judge says ${verdict}`, next_step: null });
+  const verdict = (verdict) => JSON.stringify({ verdict, reason: "The gate", next_step: "Carry on" });
   const from = host.model.requests.length;
   const steering = async () => {
     await host.api("POST", `/api/session/${session.id}/prompt`, { text: "Use oak." });

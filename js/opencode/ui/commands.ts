@@ -7,8 +7,8 @@ import { DIALOG_COLUMNS, NAME, type Outcome, type Toast, toastOf } from "./proto
 import type { Remote } from "./remote.js";
 
 export interface Choice {
+  /** The host searches only this. */
   title: string;
-  description: string;
   value: string;
 }
 
@@ -44,7 +44,7 @@ export async function run(remote: Remote, screen: Screen, session: Promise<strin
 
 export function show(remote: Remote, screen: Screen, session: string, { text, refused, choices }: Outcome): void {
   if (choices.length > 0) {
-    const tasks = choices.map(({ label, description, value }) => ({ title: label, description, value }));
+    const tasks = choices.map(({ label, description, value }) => ({ title: `${label} ${description}`, value }));
     screen.choose("Which task?", tasks, (line) => run(remote, screen, Promise.resolve(session), line));
   } else if (refused) {
     warn(screen, text);

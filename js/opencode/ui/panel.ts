@@ -9,8 +9,8 @@ import type { Remote } from "./remote.js";
 /** The sidebar's inner width, until the panel has been measured. */
 const SIDEBAR_COLUMNS = 37;
 
-/** The rows that the host's own parts of the sidebar, and the panel's heading, need. */
-const SIDEBAR_RESERVE = 21;
+/** The rows that the panel's heading and the host's own parts of the sidebar, with its banner for newcomers, need. */
+const SIDEBAR_RESERVE = 29;
 
 const STRIP_ROWS = 5;
 
@@ -61,7 +61,7 @@ export class Panels {
     const [count, setCount] = this.#sidebars;
     setCount(untrack(count) + 1);
     onCleanup(() => setCount(untrack(count) - 1));
-    const rows = (height: number) => (brief() ? 0 : Math.max(height - SIDEBAR_RESERVE, 5));
+    const rows = (height: number) => (brief() ? 0 : Math.max(height - SIDEBAR_RESERVE, 8));
     return this.#panel({ session, active: () => true, rows, roomy: true, box: {} });
   }
 

@@ -2,7 +2,7 @@
 
 import { type Choice, type Screen, show, TOGGLE } from "./commands.js";
 import { Panels } from "./panel.js";
-import { alertOf, BUS_EVENT, type BusEvent, type Result, seal, type Toast, unseal } from "./protocol.js";
+import { alertOf, BUS_EVENT, type BusEvent, NAME, type Result, seal, type Toast, unseal } from "./protocol.js";
 import { type Carrier, Remote } from "./remote.js";
 
 /** The part of V1's TUI API that is used here. */
@@ -14,7 +14,7 @@ export interface Api {
   route: { current: { name: string; params?: { sessionID?: string } } };
   slots: { register(plugin: { order: number; slots: object }): void };
   keymap: { registerLayer(layer: object): void };
-  kv: { get(key: string, fallback: object): object; set(key: string, value: object): void };
+  kv: { get(key: string, fallback: object): Record<string, boolean>; set(key: string, value: object): void };
   plugins: {
     list(): { id: string; active: boolean }[];
     activate(id: string): Promise<boolean>;
@@ -82,13 +82,15 @@ function busCarrier(api: Api): Carrier {
 function replaceNativePanel({ plugins, kv, lifecycle }: Api): void {
   if (!plugins.list().some(({ id, active }) => id === NATIVE_PANEL.id && active)) return;
   const unsaved = (change: "activate" | "deactivate") => {
-    const preferences = { ...kv.get("plugin_enabled", {}) };
+    // The host merges what is set with what it has, and drops only a key that is undefined.
+    const preferences = { [NATIVE_PANEL.id]: undefined, ...kv.get("plugin_enabled", {}) };
     const changed = plugins[change](NATIVE_PANEL.id);
     kv.set("plugin_enabled", preferences);
     return changed.catch(() => false);
   };
   void unsaved("deactivate");
-  lifecycle.onDispose(() => unsaved("activate"));
+  // Only if the user turns this plugin off. A write at exit can leave the host's lock behind, and stall its next start.
+  lifecycle.onDispose(() => kv.get("plugin_enabled", {})[NAME] === false && unsaved("activate"));
 }
 
 export async function startV1(api: Api): Promise<void> {
