@@ -42,7 +42,12 @@ async function capture() {
     await tui.waitFor((screen) => screen.includes("Document the API") && !screen.includes("✕"));
     const screen = tui.screen({ colour: true }).split("\n");
     // The footer names the temporary folder.
-    return screen.slice(0, screen.findLastIndex((line) => line.includes("project"))).join("\n");
+    return screen
+      .slice(
+        0,
+        screen.findLastIndex((line) => line.includes("project")),
+      )
+      .join("\n");
   } finally {
     await host.stop();
   }

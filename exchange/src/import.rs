@@ -53,11 +53,13 @@ pub fn merge(before: &List, source: &Source, now: Millis) -> Result<(List, Strin
         edges += blocked_by.len();
         renamed.extend((*id != task.id && !is_placeholder(&task.id)).then(|| format!("{} is now {id}", task.id)));
         outside.extend(task.blocked_by.iter().filter(|id| !places.contains_key(id.as_str())).cloned());
+        // A time in a form that cannot be read stays as it was written.
+        let now_unless_given = |key: &str| (!task.custom.contains_key(key)).then_some(now);
         let added = Task {
             id: id.clone(),
             blocked_by,
-            created_at: task.created_at.or(Some(now)),
-            updated_at: task.updated_at.or(Some(now)),
+            created_at: task.created_at.or(now_unless_given("createdAt")),
+            updated_at: task.updated_at.or(now_unless_given("updatedAt")),
             // The sessions of another list mean nothing in this one.
             origin: None,
             started_in: String::new(),

@@ -68,6 +68,13 @@ fn essence(list: &List) -> Vec<Task> {
     list.items.iter().map(|item| Task { created_at: None, updated_at: None, ..item.to_task() }).collect()
 }
 
+#[test]
+fn a_time_that_cannot_be_read_is_kept_as_written() {
+    let list = imported(&List::default(), r#"[{"text": "Mend gate", "createdAt": "5 July", "updatedAt": []}]"#);
+    let stored: serde_json::Value = serde_json::from_str(list.items[0].text()).unwrap();
+    assert_eq!((&stored["createdAt"], &stored["updatedAt"]), (&"5 July".into(), &serde_json::json!([])));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 

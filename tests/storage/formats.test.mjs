@@ -96,6 +96,13 @@ test("numbers serve as ids, and unknown keys and line endings survive a change",
   assert.doesNotMatch(text(), /[^\r]\n/);
 });
 
+test("a number in an unknown key keeps every digit when its task changes", async () => {
+  const numbers = "[12345678901234567890123,0.30000000000000004,1.7832781209999997e+93]";
+  const { graph, text } = await holding(`[{"id": "1", "text": "Mend gate", "readings": ${numbers}}]`);
+  await accept(graph, { todos: [{ id: "1", status: "completed" }] });
+  assert.ok(text().includes(numbers), text());
+});
+
 test("a task's text may look like a merge conflict", async () => {
   const { graph, reopen } = await project();
   const description = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side";
