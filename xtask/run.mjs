@@ -50,9 +50,14 @@ const scripts = {
   },
   lint() {
     build();
+    const fuzz = ["--manifest-path", "fuzz/Cargo.toml"];
+    const clippy = (...scope) => run("cargo", ["clippy", "--locked", ...scope, "--", "-D", "warnings"]);
     run("cargo", ["fmt", "--all", "--check"]);
-    run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]);
-    run("cargo", ["clippy", "--locked", "--target", TARGET, "--lib", "--test", "wasm", "--", "-D", "warnings"]);
+    run("cargo", ["fmt", "--check", ...fuzz]);
+    clippy("--workspace", "--all-targets");
+    clippy("--target", TARGET, "--lib", "--test", "wasm");
+    clippy("--target", TARGET, "--lib", "--package", "exchange");
+    clippy(...fuzz);
     run(process.execPath, ["node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings"]);
   },
   bench() {

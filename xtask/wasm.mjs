@@ -15,7 +15,6 @@ export function buildWasm(folder, features = []) {
   if (!existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]))) {
     run("rustup", ["target", "add", TARGET]);
   }
-  // The engine comes last, so that its build as a dependency of `exchange` can never take its place.
   if (features.length === 0) buildModule("exchange", folder, [], []);
   buildModule("todograph", folder, features, ["--experimental-reset-state-function"]);
 }

@@ -65,8 +65,11 @@ fn label(task: &Task) -> String {
     format!("{} {} {}", task.status.icon(), task.id, clip(&task.content, 80))
 }
 
+/// A label and a status.
+type Node = (String, Status);
+
 /// Nodes are named by position, since an id may hold anything. A missing blocker gets a node after the tasks'.
-fn nodes_and_edges(graph: &Graph) -> (Vec<(String, Status)>, Vec<(usize, usize)>) {
+fn nodes_and_edges(graph: &Graph) -> (Vec<Node>, Vec<(usize, usize)>) {
     let mut nodes: Vec<_> = graph.list.items.iter().map(|task| (label(task), task.status)).collect();
     let (mut index, mut edges) = (graph.index.clone(), Vec::new());
     for (at, task) in graph.list.items.iter().enumerate() {

@@ -123,7 +123,7 @@ proptest! {
     fn no_title_leaves_its_label(list in lists()) {
         let graph = Graph::new(&list);
         let mermaid = diagram::mermaid(&graph);
-        prop_assert!(!mermaid.contains(['<', '`', '%', '\\', '&', '\u{1b}']));
+        prop_assert!(!mermaid.contains(['<', '`', '%', '\\', '&', '\u{1b}']), "{}", mermaid);
         for text in [mermaid, diagram::dot(&graph).replace("\\\\", "").replace("\\\"", "")] {
             prop_assert!(text.lines().all(|line| line.matches('"').count() % 2 == 0), "{}", text);
             let edges = text.lines().filter(|line| line.contains("-> n") && !line.contains('"')).count();
