@@ -19,7 +19,7 @@ function settings(folder: string, stale: number) {
  */
 export async function takeLock(folder: string, attempt: number): Promise<() => void> {
   const options = settings(folder, STALE_MS * (attempt + 1));
-  for (let since = performance.now(); ; ) {
+  for (let since = Date.now(); ; ) {
     try {
       const release = lockSync(folder, options);
       return () => bestEffort(release);
@@ -28,9 +28,9 @@ export async function takeLock(folder: string, attempt: number): Promise<() => v
     }
     await new Promise((wake) => setTimeout(wake, 2 + Math.random() * 20));
     // A lock that another clock dated in the future would never go stale.
-    if (performance.now() - since > 2 * options.stale) {
+    if (Date.now() - since > 2 * options.stale) {
       rmSync(options.lockfilePath, { recursive: true, force: true });
-      since = performance.now();
+      since = Date.now();
     }
   }
 }

@@ -369,7 +369,7 @@ fn read_entry(place: String, pairs: Vec<(String, Value)>, faults: &mut Faults) -
     for (key, value) in pairs {
         let outcome = match &*fold(&key) {
             _ if Field::named(&key).is_some() => {
-                given.push((key, value));
+                given.push((key.into(), value));
                 continue;
             }
             // A model may copy these from `list --json` or the file.
@@ -377,7 +377,7 @@ fn read_entry(place: String, pairs: Vec<(String, Value)>, faults: &mut Faults) -
             "unset" => fields::read_ids(&value).and_then(|names| read_unset(names, &mut entry)),
             "addblockedby" => fields::read_ids(&value).map(|ids| entry.link = ids),
             "removeblockedby" => fields::read_ids(&value).map(|ids| entry.unlink = ids),
-            _ => check_custom(&key, &value).map(|()| given.push((key.clone(), value))),
+            _ => check_custom(&key, &value).map(|()| given.push((key.clone().into(), value))),
         };
         found.extend(outcome.err().map(|problem| Fault { key, problem }));
     }

@@ -1,6 +1,8 @@
 //! Reads a task's fields from a JSON object, under the names and in the forms that models, people and other tools
 //! use. Calls, stored files and imports all read tasks through here.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 use crate::limits;
@@ -46,6 +48,9 @@ impl Field {
     }
 }
 
+/// An object's keys and values, in order.
+pub type Pairs<'a> = Vec<(Cow<'a, str>, Value)>;
+
 /// Something wrong with one key of an object.
 #[derive(Debug, PartialEq)]
 pub struct Fault {
@@ -84,15 +89,17 @@ pub struct Fields {
 
 impl Fields {
     /// Reads every key, and reports each one that is wrong.
-    pub fn read(pairs: Vec<(String, Value)>, source: Source, faults: &mut Vec<Fault>) -> Self {
+    pub fn read(pairs: Pairs, source: Source, faults: &mut Vec<Fault>) -> Self {
         let mut fields = Self::default();
         let mut aliases = Vec::new();
         for (key, value) in pairs {
             match Field::named(&key) {
-                None => drop(fields.custom.insert(key, value)),
+                None => drop(fields.custom.insert(key.into(), value)),
                 Some(field) if is_blank(&value) => fields.blank.push(field),
-                Some(field) if key != field.stored_key() => aliases.push((field, key, value)),
-                Some(field) => faults.extend(fields.set(field, &value).err().map(|problem| Fault { key, problem })),
+                Some(field) if key != field.stored_key() => aliases.push((field, key.into_owned(), value)),
+                Some(field) => {
+                    faults.extend(fields.set(field, &value).err().map(|problem| Fault { key: key.into(), problem }))
+                }
             }
         }
         for (field, key, value) in aliases {

@@ -6,17 +6,15 @@ use std::borrow::Cow;
 use std::fmt;
 
 use foldhash::HashMap;
-use indexmap::IndexMap;
-use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use crate::item::{Item, read_task};
+use crate::item::Item;
 use crate::limits;
 use crate::list::List;
+use crate::page::{Page, line_after};
 use crate::session::Session;
 use crate::task::generated_number;
-use crate::text::{clip, fold, quote};
+use crate::text::{clip, fold};
 
 /// The format that this release writes.
 pub const VERSION: u64 = 1;
@@ -124,83 +122,6 @@ pub fn names_tasks(key: &str) -> bool {
     matches!(&*fold(key), "items" | "todos" | "tasks")
 }
 
-fn line_after(before: &[u8]) -> usize {
-    before.split(|&byte| byte == b'\n').count()
-}
-
-/// A file's text, able to say on which line a part of it stands.
-struct Page<'a>(&'a str);
-
-impl<'a> Page<'a> {
-    fn line_of(&self, part: &str) -> usize {
-        line_after(&self.0.as_bytes()[..part.as_ptr().addr() - self.0.as_ptr().addr()])
-    }
-
-    fn damage(&self, part: &str, problem: String) -> Damage {
-        Damage::At(self.line_of(part), problem)
-    }
-
-    fn parse<T: serde::Deserialize<'a>>(&self, part: &'a str) -> Result<T, Damage> {
-        serde_json::from_str(part).map_err(|error| self.explain(part, &error))
-    }
-
-    fn object(&self, part: &'a str) -> Result<IndexMap<String, &'a RawValue>, Damage> {
-        let mut json = serde_json::Deserializer::from_str(part);
-        let members = json.deserialize_map(Members).and_then(|(entries, _)| json.end().map(|()| entries));
-        members.map_err(|error| self.explain(part, &error))
-    }
-
-    fn array(&self, part: &'a str) -> Result<Vec<&'a RawValue>, Damage> {
-        let mut json = serde_json::Deserializer::from_str(part);
-        let members = json.deserialize_seq(Members).and_then(|(_, elements)| json.end().map(|()| elements));
-        members.map_err(|error| self.explain(part, &error))
-    }
-
-    fn explain(&self, part: &str, error: &serde_json::Error) -> Damage {
-        if let Some(at) = self.0.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
-            return Damage::At(at + 1, "git left a merge conflict here".into());
-        }
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let problem = if error.is_eof() { "the file is cut short".into() } else { clip(cause, 200) };
-        Damage::At(self.line_of(part) + error.line().saturating_sub(1), problem)
-    }
-}
-
-/// The members of an object or an array, unparsed. Reading stops at the limit, and at a repeated key, since keeping
-/// either of two lists would lose the other's tasks.
-struct Members;
-
-impl<'a> Visitor<'a> for Members {
-    type Value = (IndexMap<String, &'a RawValue>, Vec<&'a RawValue>);
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of tasks")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut entries = IndexMap::new();
-        while let Some(key) = map.next_key::<String>()? {
-            if names_tasks(&key) && entries.contains_key(&key) {
-                return Err(A::Error::custom(format!("there is a second {} list", quote(&key))));
-            }
-            entries.insert(key, map.next_value()?);
-        }
-        Ok((entries, Vec::new()))
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
-        let mut elements = Vec::new();
-        while let Some(element) = seq.next_element()? {
-            if elements.len() == limits::TASKS {
-                return Err(A::Error::custom(format!("there are more than the limit of {} tasks", limits::TASKS)));
-            }
-            elements.push(element);
-        }
-        Ok((IndexMap::new(), elements))
-    }
-}
-
 fn parse(text: &str, earlier: &List) -> Result<Document, Damage> {
     let page = Page(text);
     let mut document = Document { foreign: true, ..Document::default() };
@@ -241,6 +162,8 @@ fn parse(text: &str, earlier: &List) -> Result<Document, Damage> {
     Ok(document)
 }
 
+// Not inlined, nor is what it calls in `Page`: the JIT then optimises these loops, and not all that surrounds them.
+#[inline(never)]
 fn read_items<'a>(page: &Page<'a>, json: &'a str, earlier: &List, document: &mut Document) -> Result<(), Damage> {
     let parts = page.array(json)?;
     let known: HashMap<&str, &Item> = earlier.items.iter().map(|item| (item.text(), item)).collect();
@@ -249,9 +172,7 @@ fn read_items<'a>(page: &Page<'a>, json: &'a str, earlier: &List, document: &mut
         items.push(if let Some(&item) = known.get(part) {
             item.clone()
         } else {
-            let task = read_task(page.parse(part)?).map_err(|fault| {
-                page.damage(part, format!("in this task, {}: {}", quote(&fault.key), fault.problem))
-            })?;
+            let task = page.task(part)?;
             if document.foreign { task.into() } else { Item::verbatim(task, part) }
         });
     }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use twox_hash::XxHash64;
 
 use crate::clock;
-use crate::fields::{Fault, Fields, Source, shown};
+use crate::fields::{Fault, Fields, Pairs, Source, shown};
 use crate::task::{Origin, Status, Task};
 
 /// The keys for when a task entered each status, in the order of [`Status::ALL`].
@@ -20,8 +20,8 @@ pub const ENTERED_KEYS: [&str; 6] = ["reopenedAt", "startedAt", "readyAt", "comp
 
 /// Keys that todograph keeps itself, so that a call cannot set them.
 pub fn is_bookkeeping(key: &str) -> bool {
-    ENTERED_KEYS.contains(&key)
-        || ["createdAt", "updatedAt", "createdIn", "createdTurn", "startedIn", "namedId", "taskflow"].contains(&key)
+    matches!(key, "createdAt" | "updatedAt" | "createdIn" | "createdTurn" | "startedIn" | "namedId" | "taskflow")
+        || (key.ends_with("At") && ENTERED_KEYS.contains(&key))
 }
 
 /// A stored task. Cloning one is cheap.
@@ -79,12 +79,16 @@ impl Item {
 
 /// Reads one stored task. Its id is empty if it has none.
 pub fn read_task(value: Value) -> Result<Task, Fault> {
-    let pairs: Vec<_> = match value {
-        Value::Object(object) => object.into_iter().collect(),
+    read_pairs(match value {
+        Value::Object(object) => object.into_iter().map(|(key, value)| (key.into(), value)).collect(),
         Value::String(_) => vec![("text".into(), value)],
         other => return Err(Fault { key: "task".into(), problem: format!("{} is not a task", shown(&other)) }),
-    };
-    let (kept, given): (Vec<_>, Vec<_>) = pairs.into_iter().partition(|(key, _)| is_bookkeeping(key));
+    })
+}
+
+/// The same, from an object's pairs.
+pub fn read_pairs(mut given: Pairs) -> Result<Task, Fault> {
+    let kept: Pairs = given.extract_if(.., |(key, _)| is_bookkeeping(key)).collect();
     let mut faults = Vec::new();
     let mut fields = Fields::read(given, Source::File, &mut faults);
     fields.take_description_as_title();
@@ -98,7 +102,7 @@ pub fn read_task(value: Value) -> Result<Task, Fault> {
     let turn = kept.iter().find(|(key, _)| key == "createdTurn").and_then(|(_, turn)| turn.as_u64());
     for (key, value) in kept {
         if read_bookkeeping(&mut task, &key, &value, turn.unwrap_or(0) as u32).is_none() {
-            task.custom.insert(key, value);
+            task.custom.insert(key.into(), value);
         }
     }
     Ok(task)

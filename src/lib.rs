@@ -24,6 +24,7 @@ pub mod listing;
 pub mod matching;
 pub mod messages;
 pub mod options;
+pub mod page;
 pub mod pi_todo;
 pub mod prune;
 pub mod public;

@@ -39,6 +39,9 @@ export async function openTui({ command, ready }, { cwd, env }, socket, { column
     },
     close,
   };
-  await tui.waitFor(ready);
+  await tui.waitFor(ready).catch((error) => {
+    close();
+    throw error;
+  });
   return tui;
 }
