@@ -1,10 +1,9 @@
 /** The library's entry for Node and Bun. */
 
-import { readFileSync } from "node:fs";
 import { fileStore } from "./file-store.js";
 import { findRoot, projectLayout } from "./layout.js";
 import { type Settings, Todograph } from "./todograph.js";
-import { loadWasm } from "./wasm.js";
+import { loadWasmFile } from "./wasm-file.js";
 
 export { fileStore } from "./file-store.js";
 export * from "./index.js";
@@ -12,6 +11,6 @@ export { fileLayout, findRoot, type Layout, projectLayout } from "./layout.js";
 
 /** Opens a project's lists: by default, those found from the current folder upwards. */
 export async function open(settings: Partial<Settings> = {}): Promise<Todograph> {
-  await loadWasm(async () => new WebAssembly.Module(readFileSync(new URL("./todograph.wasm", import.meta.url))));
+  await loadWasmFile();
   return new Todograph({ ...settings, store: settings.store ?? fileStore(projectLayout(findRoot(process.cwd()))) });
 }

@@ -7,7 +7,11 @@ import { type Convention, projectLayout, projectLists } from "./layout.js";
 import { open } from "./node.js";
 import type { Store } from "./store.js";
 import type { Todograph } from "./todograph.js";
+import { loadWasmFile } from "./wasm-file.js";
 import { watchFile } from "./watch.js";
+
+// A host imports its plugins well before it starts them, so the wasm compiles meanwhile. `open` reports a failure.
+loadWasmFile().catch(() => {});
 
 export interface Host {
   /** The project's folder. */

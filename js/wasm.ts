@@ -2,7 +2,7 @@
 
 import * as bindings from "./generated/todograph.js";
 
-let module: WebAssembly.Module | undefined;
+let loading: Promise<void> | undefined;
 let generation = 0;
 let panic: string | undefined;
 
@@ -12,14 +12,18 @@ function listen(): void {
   });
 }
 
-/** Compiles the wasm, the first time only. */
-export async function loadWasm(compile: () => Promise<WebAssembly.Module>): Promise<void> {
-  if (module) return;
-  const compiled = await compile();
-  if (module) return;
-  module = compiled;
-  bindings.initSync({ module });
-  listen();
+/** Compiles the wasm, unless an earlier call has done so or is at it. */
+export function loadWasm(compile: () => Promise<WebAssembly.Module>): Promise<void> {
+  loading ??= compile()
+    .then((module) => {
+      bindings.initSync({ module });
+      listen();
+    })
+    .catch((error) => {
+      loading = undefined;
+      throw error;
+    });
+  return loading;
 }
 
 /** Goes up with each reset. An engine from an earlier generation is dead, and must not even be freed. */

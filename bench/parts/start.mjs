@@ -1,10 +1,13 @@
 // The time that todograph adds to a host's start: from its one-shot command to its first request to the model.
 import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
 import { HOSTS, startHost } from "../../tests/harness/host.mjs";
 import { toolNames } from "../../tests/harness/request.mjs";
 import { figure, HOST_NAMES } from "../format.mjs";
 
-const SECONDS = { opencode1: 28, opencode2: 20, pi: 12 };
+const SECONDS = { opencode1: 120, opencode2: 80, pi: 40 };
+/** A plugin that does nothing shows what the host spends on loading any. */
+const EMPTY = fileURLToPath(new URL("../empty-plugin", import.meta.url));
 
 const firstRequest = (host) => async () => {
   let arrived;
@@ -25,10 +28,12 @@ export async function measure({ sample, progress }) {
   const data = {};
   for (const name of HOSTS) {
     progress(HOST_NAMES[name]);
-    const [bare, ours] = [await startHost(name, { bare: true }), await startHost(name)];
+    const setups = { bare: { bare: true }, empty: { bare: true, plugins: [EMPTY] }, ours: {} };
+    const hosts = await Promise.all(Object.values(setups).map((setup) => startHost(name, setup)));
+    const contenders = Object.keys(setups).map((key, at) => [key, firstRequest(hosts[at])]);
     // The first start creates the host's database and caches.
-    data[name] = await sample({ bare: firstRequest(bare), ours: firstRequest(ours) }, SECONDS[name], 1);
-    await Promise.all([bare.stop(), ours.stop()]);
+    data[name] = await sample(Object.fromEntries(contenders), SECONDS[name], 1);
+    await Promise.all(hosts.map((host) => host.stop()));
   }
   return data;
 }
@@ -36,7 +41,8 @@ export async function measure({ sample, progress }) {
 export const targets = HOSTS.map((name) => ({
   what: `Time added to the start of ${HOST_NAMES[name]}, against starting it bare`,
   limit: 0.05,
-  read({ [name]: { bare, ours } }) {
-    return { value: (ours - bare) / bare, detail: `${figure(ours)} ms with todograph, ${figure(bare)} ms without` };
+  read({ [name]: { bare, empty, ours } }) {
+    const detail = `${figure(ours)} ms against ${figure(bare)} ms; ${figure(empty)} ms with an empty plugin`;
+    return { value: (ours - bare) / bare, detail };
   },
 }));
