@@ -12,6 +12,7 @@ use todograph::text::is_unsafe;
 use crate::source::Source;
 
 const COMMENT: &str = "<!-- todograph ";
+const NO_BREAK: char = '\u{a0}';
 
 /// Marks beyond `[ ]` and `[x]`: our own in a terminal, and those of common editors.
 const MARKS: [(&str, Status); 7] = [
@@ -32,7 +33,7 @@ pub fn write(list: &List) -> String {
 fn line(task: &Task) -> String {
     let escape = |c: char| match c {
         '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '~' | '|' | '$' => format!("\\{c}"),
-        _ if is_unsafe(c) => format!("&#{};", c as u32),
+        _ if is_unsafe(c) || c == NO_BREAK => format!("&#{};", c as u32),
         _ => c.into(),
     };
     let mut fields = json!({
@@ -47,7 +48,9 @@ fn line(task: &Task) -> String {
     });
     fields.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !is_blank(value)));
     // Only strings can hold these, and escaped they cannot end the comment.
-    let inert = |c: char| if c == '<' || c == '>' || is_unsafe(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    let inert = |c: char| {
+        if ['<', '>', NO_BREAK].contains(&c) || is_unsafe(c) { format!("\\u{:04x}", c as u32) } else { c.into() }
+    };
     let fields: String = fields.to_string().chars().map(inert).collect();
     let title: String = task.content.chars().map(escape).collect();
     let mark = if task.is_open() { ' ' } else { 'x' };
@@ -121,7 +124,8 @@ fn outline(text: &str) -> Outline {
 
 /// Reads a checklist. A task waits on those nested under it, and plain items under it are its description.
 pub fn read(text: &str) -> Result<Source, String> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // Text pasted from a web page has no-break spaces, which Markdown does not take as part of a bullet.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace(NO_BREAK, " ");
     let starts: Vec<_> = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
     let line_of = |offset: usize| starts.partition_point(|&start| start <= offset);
     let place = |offset: usize| format!("line {}", line_of(offset));

@@ -1,7 +1,7 @@
 //! A file to import: which format it is in, its tasks, and what could not be carried over.
 
 use serde_json::{Map, Value};
-use todograph::file::{Damage, Document, decode};
+use todograph::file::{Damage, Document, decode, without_comments};
 use todograph::item::read_task;
 use todograph::limits;
 use todograph::list::List;
@@ -37,7 +37,11 @@ impl Source {
         let text = decode(bytes).map_err(explain)?;
         let start = text.trim_start();
         let is_array = start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '"']));
-        let source = if start.starts_with('{') || is_array { read_json(&text, tag)? } else { markdown::read(&text)? };
+        let source = if is_array || ["{", "//", "/*"].iter().any(|opening| start.starts_with(opening)) {
+            read_json(without_comments(&text).as_deref().unwrap_or(&text), tag)?
+        } else {
+            markdown::read(&text)?
+        };
         if tag.is_some() && source.format != task_master::FORMAT {
             return Err(format!("--tag is for Task Master, and this is {}", source.format));
         }

@@ -11,7 +11,7 @@ use todograph::list::List;
 use todograph::task::{Priority, Status, Task};
 
 const IDS: [&str; 8] = ["T-001", "T-002", "T-009", "1", "a b", "x-->y", "\"q\"", "a,b"];
-const PIECES: [&str; 24] = [
+const PIECES: [&str; 25] = [
     "Mend",
     "gate",
     " ",
@@ -35,6 +35,7 @@ const PIECES: [&str; 24] = [
     "%%{",
     "\u{1b}[2J",
     "\u{85}",
+    "\u{a0}",
     "é😀",
 ];
 

@@ -23,6 +23,7 @@ test("a checklist gives the same tasks however it is typed", (t) => {
   const variants = [
     CHECKLIST,
     `\ufeff${CHECKLIST.replaceAll("\n", "\r\n")}`,
+    CHECKLIST.replaceAll(" ", "\u00a0"),
     CHECKLIST.replaceAll("- [", "* [").replace("[x]", "[X]"),
     CHECKLIST.replaceAll("  -", "\t-").replaceAll("- [", "1. ["),
     CHECKLIST.replaceAll("\n", "\n\n").replace("- [ ] Stack", "## Later\n- [ ] Stack"),
@@ -68,7 +69,7 @@ test("Task Master's tasks never overwrite those that share an id, and one undo t
   ];
   const file = JSON.stringify({ master: { tasks }, spike: { tasks: [] } });
   assert.match(p.import(file), /1 is now T-001.*--tag imports: spike/s);
-  assert.match(p.import(file), /Imported 0 tasks and 0 edges/);
+  assert.match(p.import(`// Edited by hand\n${file.replace("[1]", "[1,]")}`), /Imported 0 tasks and 0 edges/);
   assert.deepEqual(brief(p.tasks()), [
     "1 Mend gate:pending",
     "T-001 Schema:completed",

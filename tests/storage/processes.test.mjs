@@ -25,6 +25,14 @@ test("updates to different fields of one task both survive", async () => {
   assert.deepEqual(fields, Array(30).fill("high builder"));
 });
 
+test("of several engines that see one turn end at once, one sends the continuation", async () => {
+  const { graph, reopen } = await project();
+  await accept(graph, { todos: [{ content: "Mend gate", status: "in_progress" }] }, "s");
+  const engines = await Promise.all(range(4, reopen));
+  const effects = await Promise.all(engines.map((each) => each.ask("event", { type: "turn_ended" }, "s")));
+  assert.equal(effects.filter(({ send }) => send).length, 1);
+});
+
 test("kill -9 at random moments loses nothing acknowledged, and leaves a readable list", async () => {
   const { graph, writer, side } = await project();
   let seed = Number(process.env.TODOGRAPH_SEED ?? 1);

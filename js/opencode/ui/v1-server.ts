@@ -1,19 +1,7 @@
 /**
- * Serves the panel and `/todo` on OpenCode V1. `/todo` and warnings work without the TUI half too, as toasts. The
- * adapter calls it once, in `server`:
+ * Serves the panel and `/todo` on OpenCode V1. Without the TUI half, replies and warnings are toasts.
  *
- *     const display = serveDisplay(input, plugin, outlet.send);
- *
- * and calls these from its own hooks:
- *
- *     config                    display.config(config)
- *     event                     display.event(event), for every event, ahead of any filter or queue
- *     command.execute.before    return display.command(input, output), UNGUARDED: it rejects on purpose
- *     dispose                   display.close()
- *
- * Its outlet's `warn` is `display.warn`. `plugin.problems` are shown here, so the adapter only logs them. A typed
- * `/todo run` reaches `chat.message` as a prompt that starts with `setup.messagePrefix`, under the agent and model
- * that the user has selected.
+ * `command` rejects on purpose, so its hook must not be guarded. `event` needs every event, ahead of any queue.
  */
 
 import type { Plugin } from "../../plugin.js";

@@ -1,11 +1,4 @@
-/**
- * Serves the panel and `/todo` to the TUI half on OpenCode V2. The adapter calls it once, in `setup`:
- *
- *     const display = await serveDisplay(ctx, plugin, outlet.send);
- *
- * Its outlet's `warn` is `display.warn`, and its clean-up calls `display.close()`. The TUI shows `plugin.problems`
- * when it starts, so the adapter only logs them. `send` must start a turn in an idle session, even an empty one.
- */
+/** Serves the panel and `/todo` to the TUI half on OpenCode V2. */
 
 import type { Plugin } from "../../plugin.js";
 import { type News, type Question, type Result, RPC } from "./protocol.js";
