@@ -75,10 +75,13 @@ impl Document {
         let mut text =
             String::with_capacity(self.list.items.iter().map(|item| item.text().len() + 6).sum::<usize>() + 4096);
         text += &format!("{{\n  \"version\": {VERSION},\n  \"counter\": {},\n", self.list.counter);
+        let has_session = self.session != Session::default();
         for (key, json) in &self.unknown {
-            text += &format!("  {}: {json},\n", Value::from(key.as_str()));
+            // Another tool's `session` must not be taken for ours, or hidden by it.
+            let clashes = key == "session" && (has_session || json.starts_with('{'));
+            text += &format!("  {}: {json},\n", Value::from(if clashes { "otherSession" } else { key }));
         }
-        if self.session != Session::default() {
+        if has_session {
             let json = serde_json::to_string(&self.session).expect("a session is plain data");
             text += &format!("  \"session\": {json},\n");
         }

@@ -88,7 +88,12 @@ pub fn read_task(value: Value) -> Result<Task, Fault> {
 
 /// The same, from an object's pairs.
 pub fn read_pairs(mut given: Pairs) -> Result<Task, Fault> {
-    let kept: Pairs = given.extract_if(.., |(key, _)| is_bookkeeping(key)).collect();
+    let mut kept = Pairs::new();
+    for pair in given.extract_if(.., |(key, _)| is_bookkeeping(key)) {
+        // A merge that was settled by hand can leave a key twice.
+        kept.retain(|(key, _)| *key != pair.0);
+        kept.push(pair);
+    }
     let mut faults = Vec::new();
     let mut fields = Fields::read(given, Source::File, &mut faults);
     fields.take_description_as_title();

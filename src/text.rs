@@ -35,9 +35,16 @@ pub fn quote(text: &str) -> String {
     format!("\"{}\"", clip(text, 60))
 }
 
-/// What two titles must share to be the same: everything but case and spacing.
+/// What two titles must share to be the same: everything but case and spacing. A space between two numbers counts,
+/// since `1 23` is not `12 3`.
 pub fn title_key(title: &str) -> String {
-    title.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect()
+    let mut key = String::with_capacity(title.len());
+    for word in title.split_whitespace() {
+        let is_digit = |c: char| c.is_ascii_digit();
+        key.extend((key.ends_with(is_digit) && word.starts_with(is_digit)).then_some(' '));
+        key.extend(word.chars().flat_map(char::to_lowercase));
+    }
+    key
 }
 
 /// Whether two titles differ only in case and spacing.

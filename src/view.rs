@@ -122,17 +122,19 @@ fn stopped(desk: &Desk) -> &'static str {
     }
 }
 
-/// How many tasks have each status: in words if they fit, else by icon.
+/// How many tasks have each status: in words if they fit, if need be without the pending ones, else by icon.
 fn counts(tally: Tally, columns: usize) -> String {
-    let line = |names: [&str; 6]| {
-        let present = Status::ALL.into_iter().filter(|&status| tally.with(status) > 0);
+    let line = |statuses: &[Status], names: [&str; 6]| {
+        let present = statuses.iter().filter(|&&status| tally.with(status) > 0);
         present
-            .map(|status| format!("{} {}", tally.with(status), names[status as usize]))
+            .map(|&status| format!("{} {}", tally.with(status), names[status as usize]))
             .collect::<Vec<_>>()
             .join(" · ")
     };
-    let words = line(["pending", "active", "ready", "done", "blocked", "cancelled"]);
-    if words.width() <= columns { words } else { line(Status::ALL.map(Status::icon)) }
+    let words = ["pending", "active", "ready", "done", "blocked", "cancelled"];
+    let worded = [&Status::ALL[..], &Status::ALL[1..]].map(|statuses| line(statuses, words));
+    let fitting = worded.into_iter().find(|text| !text.is_empty() && text.width() <= columns);
+    fitting.unwrap_or_else(|| line(&Status::ALL, Status::ALL.map(Status::icon)))
 }
 
 /// One task. Where room is short, the details give way before the title does.

@@ -33,6 +33,15 @@ fn every_recorded_case_gives_its_outcome() {
 }
 
 #[test]
+fn spacing_tells_titles_apart_only_between_numbers() {
+    let mut world = World::new();
+    for title in ["Set up node 4 10", "Set up node 41 0", "setup  Node 4\t10"] {
+        world.call(json!({"todos": [title]}));
+    }
+    assert_eq!(world.list(), "T-001:Set up node 4 10:p T-002:Set up node 41 0:p");
+}
+
+#[test]
 fn other_forms_mean_what_they_seem_to() {
     let cases = [
         (json!({"action": "complete", "id": 1}), "1:A:c 2:B:p<1"),

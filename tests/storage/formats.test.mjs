@@ -103,6 +103,19 @@ test("a number in an unknown key keeps every digit when its task changes", async
   assert.ok(text().includes(numbers), text());
 });
 
+test("of two times under one key, the last is read", async () => {
+  const { graph } = await holding('[{"text": "Mend gate", "updatedAt": "July", "updatedAt": "2026-07-05T19:02:00Z"}]');
+  const [{ updatedAt, custom }] = await graph.tasks();
+  assert.deepEqual([updatedAt, custom], ["2026-07-05T19:02:00Z", {}]);
+});
+
+test("another tool's session key is kept, and not taken for ours", async () => {
+  const { graph, reopen, text } = await holding('{"session": {"record": 1}, "items": ["Mend gate"]}');
+  await accept(graph, titled("Oil hinges"));
+  assert.deepEqual(await titles(await reopen()), ["Mend gate", "Oil hinges"]);
+  assert.deepEqual(JSON.parse(text()).otherSession, { record: 1 });
+});
+
 test("a task's text may look like a merge conflict", async () => {
   const { graph, reopen } = await project();
   const description = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side";
@@ -117,6 +130,7 @@ const DAMAGED = {
   "repeats an id": [PROJECT.replace("T-002", "T-001"), /line \d+: the id T-001 is also used at line 5.*doctor/],
   "has two lists": [PROJECT.replace("\n  ]", '\n  ],\n  "items": []'), /line \d+: there is a second "items" list/],
   "has an unknown status": [PROJECT.replace('"done"', '"dne"'), /line 5: .*"dne" is not a status/],
+  "gives a task two statuses": [PROJECT.replace('"done"', '"done", "status": "ready"'), /line 5: .*different status/],
   "is not UTF-8": [Buffer.from(PROJECT, "latin1"), /line \d+: this is not UTF-8/],
   "is newer": ['{"version": 2, "graph": {}}', /"version" is 2.*Upgrade todograph/],
 };
