@@ -20,7 +20,7 @@ async function replies({ open, memoryStore }, workload) {
   const graph = await open({ store: memoryStore(), options: { prune: "always" } });
   await graph.call({ todos: workload.tasks });
   const short = (await graph.call(update(workload, 0))).text;
-  graph.prune(undefined, () => {});
+  graph.prune(undefined, (walk) => walk.result(short, update(workload, 0), () => {}));
   return { short, checkpoint: (await graph.call(update(workload, 1))).text };
 }
 

@@ -33,6 +33,8 @@ async function measureHost(name, bench) {
     host.clean();
     const [plain, session] = await Promise.all([bare.session(), host.session()]);
     await seed(bench.folder, session.listFile, workload);
+    // A session has no snapshot before its first write.
+    await gaps(session, { Plan: host.todo({ objective: "Finish the list" }) });
     const turn = (round) =>
       gaps(session, { Update: host.todo(update(workload, round)), Read: { calls: [host.read()] } });
     const contenders = {
