@@ -5,7 +5,7 @@ import { HOSTS, startHost } from "../../tests/harness/host.mjs";
 import { toolNames } from "../../tests/harness/request.mjs";
 import { figure, HOST_NAMES } from "../format.mjs";
 
-const SECONDS = { opencode1: 120, opencode2: 80, pi: 40 };
+const SECONDS = { opencode1: 180, opencode2: 200, pi: 50 };
 /** A plugin that does nothing shows what the host spends on loading any. */
 const EMPTY = fileURLToPath(new URL("../empty-plugin", import.meta.url));
 
