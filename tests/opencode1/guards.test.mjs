@@ -1,6 +1,7 @@
 // V1 goes idle in the same way after every kind of end. These are the ends that the shared scenarios leave out.
 import assert from "node:assert/strict";
-import { until } from "../harness/index.mjs";
+import { fileURLToPath } from "node:url";
+import { messages, REVIEW, until } from "../harness/index.mjs";
 import { BEGUN, mark } from "../hosts/plans.mjs";
 import { inV1, transcript } from "./support.mjs";
 
@@ -111,4 +112,16 @@ inV1("Esc calls off a review that is about to be sent", { options: { debounceMs:
   await host.api("POST", `/session/${session.id}/abort`);
   await held(session, /interrupted/);
   assert.ok(!session.stored().session.reviewDue);
+});
+
+const flaky = { plugins: [fileURLToPath(new URL("flaky-plugin.js", import.meta.url))] };
+
+inV1("a review that the host drops is sent again, and arrives once", flaky, async (host) => {
+  const session = await host.session();
+  host.model.play([begin(host), host.todo(mark("completed", "1", "2", "3")), "Done.", "Checked."]);
+  await host.api("POST", `/session/${session.id}/message`, { parts: [{ type: "text", text: "Do the chores." }] });
+  const reviewed = ({ kind, blocks }) => kind === "turn" && messages(blocks, REVIEW).length > 0;
+  const request = await until(() => host.model.requests.find(reviewed), "the review");
+  assert.equal(messages(request.blocks, REVIEW).length, 1);
+  assert.equal(session.stored().session.reviewFailures, 2);
 });

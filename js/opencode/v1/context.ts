@@ -1,7 +1,7 @@
 /** What the adapter's parts share: the plugin, the host's API, and what is remembered about each session. */
 
 import QuickLRU from "quick-lru";
-import type { Ending } from "../../generated/todograph.js";
+import type { Ending, MessageKind } from "../../generated/todograph.js";
 import type { Plugin } from "../../plugin.js";
 import { serial } from "../../store.js";
 import type { Api, SessionInfo } from "./host.js";
@@ -11,6 +11,8 @@ export interface SessionState {
   info?: SessionInfo;
   /** The turn under way. */
   turn?: { steps: number; ending?: Ending };
+  /** Our message that has been handed over, and whose turn has not begun. */
+  sending?: MessageKind | undefined;
   /** The last turn ended by itself, and nothing has happened since. */
   resting?: boolean;
   /** Counts prompts and turns, so that a decision can tell that it was overtaken. */

@@ -137,14 +137,15 @@ export async function server(input: Input, options?: unknown): Promise<Fields> {
   try {
     const root = findRoot(input.directory);
     const outlet: Outlet = {
-      send: (session, message) => send(api, session, message),
+      send: (session, message) => send(context, session, message),
       warn: (session, text) => display.warn(session, text),
       fail,
     };
     const plugin = await startPlugin({ root, convention: "opencode", defaultScope: "session", options, outlet });
+    const context = new Context(plugin, api, fail);
     const display = serveDisplay(input, plugin, outlet.send);
     for (const problem of plugin.problems) api.log("warn", problem);
-    return hooks(new Context(plugin, api, fail), display, root, release);
+    return hooks(context, display, root, release);
   } catch (error) {
     release();
     fail(error);

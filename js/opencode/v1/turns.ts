@@ -2,14 +2,16 @@
 
 import type { Ending, Message, TurnEnd } from "../../generated/todograph.js";
 import type { Context } from "./context.js";
-import type { Api, AssistantInfo, ChatMessage, Part, Rule } from "./host.js";
+import type { AssistantInfo, ChatMessage, Part, Rule } from "./host.js";
 import { addMark, markOf } from "./marks.js";
 
 /** Starts a turn as the user's latest message did. Without the agent, the host would switch to `build`. */
-export async function send(api: Api, session: string, { kind, text }: Message): Promise<void> {
+export async function send(context: Context, session: string, { kind, text }: Message): Promise<void> {
+  const { api } = context;
   const last = (await api.messages(session, 1))[0]?.info;
   const info = last?.role === "assistant" ? (await api.message(session, last.parentID)).info : last;
   const { agent, model, system } = info?.role === "user" ? info : ({} as Record<string, undefined>);
+  context.state(session).sending = kind;
   await api.prompt(session, {
     agent,
     model: model && { providerID: model.providerID, modelID: model.modelID },
@@ -54,6 +56,7 @@ export class Turns {
     const context = this.#context;
     const state = context.state(session);
     const fromUser = isFromUser(parts);
+    if (fromUser) state.sending = undefined;
     if (fromUser || parts.some((part) => markOf(part).sent === "run"))
       [state.activity, state.refused] = [state.activity + 1, false];
     await context.inOrder(async () => {
@@ -72,15 +75,21 @@ export class Turns {
     const state = context.state(session);
     const begins = !state.turn;
     // An error that another step follows, such as an overflow, was not the end.
-    state.turn = { steps: state.turn?.steps ?? 0 };
+    [state.turn, state.sending] = [{ steps: state.turn?.steps ?? 0 }, undefined];
     if (!begins) return;
     [state.activity, state.resting] = [state.activity + 1, false];
     void context.enqueue(() => context.plugin.autopilot.report(session, { type: "busy" }));
   }
 
+  /** The host accepts a prompt before it stores it, so a failure to deliver comes as an error outside any turn. */
   failed(session: string, ending: Ending): void {
-    const { turn } = this.#context.state(session);
+    const context = this.#context;
+    const state = context.state(session);
+    const { turn, sending: message } = state;
+    state.sending = undefined;
     if (turn) turn.ending = ending;
+    else if (message)
+      void context.enqueue(() => context.plugin.autopilot.report(session, { type: "delivery_failed", message }));
   }
 
   /** What the user refuses a subagent, they refuse the sessions above it too. */
