@@ -70,12 +70,12 @@ test("a hand edit of the same size and date is picked up, and the history never 
 
 test("a symlinked list stays a symlink, also before its target exists", async () => {
   const { graph, root, file } = await project();
-  for (const folder of [".todograph", "shared"]) fs.mkdirSync(join(root, folder));
-  fs.symlinkSync("../shared/list.json", file);
+  for (const folder of [".todograph", "common"]) fs.mkdirSync(join(root, folder));
+  fs.symlinkSync("../common/list.json", file);
   await accept(graph, titled("First"));
   await accept(graph, titled("Second"));
   assert.ok(fs.lstatSync(file).isSymbolicLink());
-  assert.match(fs.readFileSync(join(root, "shared/list.json"), "utf8"), /First.*Second/s);
+  assert.match(fs.readFileSync(join(root, "common/list.json"), "utf8"), /First.*Second/s);
 });
 
 test("a list keeps its mode and owner, and its history and backup are as private", async () => {
