@@ -9,6 +9,7 @@ import { TARGET } from "./wasm.mjs";
 const [script, ...args] = process.argv.slice(2);
 /** Pi needs a newer Node than the package does. */
 const node24 = join(root, "tests/node_modules/node/bin/node");
+const biome = (...words) => run(process.execPath, ["node_modules/@biomejs/biome/bin/biome", ...words]);
 
 /** Installs a folder's locked dependencies, unless they are what is installed. */
 function install(folder, ...flags) {
@@ -58,12 +59,13 @@ const scripts = {
     clippy("--target", TARGET, "--lib", "--test", "wasm");
     clippy("--target", TARGET, "--lib", "--package", "exchange");
     clippy(...fuzz);
-    run(process.execPath, ["node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings"]);
+    biome("ci", "--error-on-warnings");
   },
   bench() {
     buildWithHosts();
     install("bench", "--ignore-scripts");
     run(node24, ["bench/main.mjs", ...args]);
+    biome("format", "--write", "docs/benchmarks.md", "bench/results.json");
   },
   playground() {
     build();
