@@ -1,4 +1,5 @@
 // The driver for OpenCode V1, over the HTTP API of `opencode serve`. host.mjs describes what a driver provides.
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createServer } from "node:net";
@@ -19,11 +20,19 @@ const PROVIDERS = {
   },
 };
 
-/** V1 takes `--port 0` to mean its usual port, which a developer's own OpenCode may want. */
+/**
+ * With port 0 the host tries its default first, which other runs share. It binds seconds later, so the port is taken
+ * from below the range that the system hands out meanwhile.
+ */
 async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
+  const port = randomInt(20_000, 32_000);
+  const probe = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(probe, "listening");
+  } catch (error) {
+    if (error.code === "EADDRINUSE") return freePort();
+    throw error;
+  }
   await once(probe.close(), "close");
   return port;
 }
