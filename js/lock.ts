@@ -24,7 +24,9 @@ export async function takeLock(folder: string, attempt: number): Promise<() => v
       const release = lockSync(folder, options);
       return () => bestEffort(release);
     } catch (error) {
-      if (codeOf(error) !== "ELOCKED") throw error;
+      // Two writers can break one stale lock together. The later then removes the earlier's while it is being dated.
+      const snatched = codeOf(error) === "ENOENT" && (error as NodeJS.ErrnoException).syscall !== "mkdir";
+      if (codeOf(error) !== "ELOCKED" && !snatched) throw error;
     }
     await new Promise((wake) => setTimeout(wake, 2 + Math.random() * 20));
     // A lock that another clock dated in the future would never go stale.

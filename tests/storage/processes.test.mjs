@@ -93,6 +93,25 @@ test("another machine's lock is broken, even if it is dated in the future", asyn
   assert.deepEqual(await titles(graph), ["Before", "After"]);
 });
 
+test("a writer whose new lock is removed at once takes it again", async () => {
+  const { root, graph } = await project();
+  const script = `
+    import fs from "node:fs";
+    const { utimesSync } = fs;
+    let snatches = 1;
+    fs.utimesSync = (path, ...times) => {
+      if (snatches-- > 0) fs.rmdirSync(path);
+      return utimesSync(path, ...times);
+    };
+    const { open } = await import(${JSON.stringify(here("../../pkg/node.js"))});
+    await (await open()).call({ todos: [{ content: "Mend gate" }] });
+    fs.writeSync(1, String(snatches));`;
+  writeFileSync(join(root, ".git"), "");
+  writeFileSync(join(root, "host.mjs"), script);
+  assert.equal(await run([process.execPath, "host.mjs"], { cwd: root }), "-1");
+  assert.deepEqual(await titles(graph), ["Mend gate"]);
+});
+
 test("writing hooks nothing in the host's process", async () => {
   const { root } = await project();
   const script = `
