@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { memoryStore, open } from "../../pkg/node.js";
 import { dependency, readJson } from "../harness/index.mjs";
 import { run } from "../harness/process.mjs";
 import { CHORES } from "../hosts/plans.mjs";
@@ -44,6 +45,29 @@ for (const [runtime, binary] of Object.entries(RUNTIMES)) {
     );
   });
 }
+
+test("pruning that fails makes no edit, and the next one works", async () => {
+  const graph = await open({ store: memoryStore(), options: { prune: "always" } });
+  const edits = [];
+  const history = (walk) => {
+    for (const text of ["0/3 done.", "1/3 done.\n(Older todo results are pruned.)"]) {
+      walk.reply(false);
+      walk.result(text, { todos: CHORES }, () => edits.push(text));
+    }
+  };
+  const failAfter = (fault) => () => graph.prune("s", (walk) => [history(walk), fault(walk)]);
+  assert.throws(
+    failAfter((walk) => walk.unknown()),
+    TypeError,
+  );
+  assert.throws(
+    failAfter((walk) => walk.other(Number.NaN)),
+    /was reset/,
+  );
+  assert.deepEqual(edits, []);
+  graph.prune("s", history);
+  assert.deepEqual(edits, ["0/3 done."]);
+});
 
 /** Each expected error would itself be an error if the type behind it had decayed to `any`. */
 const TYPED = `
