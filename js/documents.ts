@@ -54,9 +54,8 @@ export class Documents {
     this.#evict();
     let outcome = await attempt();
     if (outcome.project || outcome.session) outcome = await this.#save(session, outcome, attempt);
-    const stored = outcome.project || outcome.session;
     if (outcome.log) this.#store.log?.(outcome.log);
-    return [outcome.answer, stored];
+    return [outcome.answer, outcome.project || outcome.session];
   }
 
   /** Deletes a session's document. */
@@ -153,6 +152,6 @@ export class Documents {
 
   #evict(): void {
     const sessions = [...this.#loaded.keys()].filter((name) => name !== undefined);
-    for (const name of sessions.slice(0, -Math.max(1, this.setup.options.maxSessions))) this.#forget(name);
+    for (const name of sessions.slice(0, -this.setup.options.maxSessions)) this.#forget(name);
   }
 }

@@ -42,7 +42,7 @@ impl<'a> Page<'a> {
     /// The members of an object, unparsed.
     pub fn object(&self, part: &'a str) -> Result<IndexMap<String, &'a RawValue>, Damage> {
         let mut json = serde_json::Deserializer::from_str(part);
-        let members = json.deserialize_map(Members).and_then(|(entries, _)| json.end().map(|()| entries));
+        let members = json.deserialize_map(Members).and_then(|members| json.end().map(|()| members));
         members.map_err(|error| self.explain(part, &error))
     }
 
@@ -50,8 +50,8 @@ impl<'a> Page<'a> {
     #[inline(never)]
     pub fn array(&self, part: &'a str) -> Result<Vec<&'a RawValue>, Damage> {
         let mut json = serde_json::Deserializer::from_str(part);
-        let members = json.deserialize_seq(Members).and_then(|(_, elements)| json.end().map(|()| elements));
-        members.map_err(|error| self.explain(part, &error))
+        let elements = json.deserialize_seq(Elements).and_then(|elements| json.end().map(|()| elements));
+        elements.map_err(|error| self.explain(part, &error))
     }
 
     /// Reads one task.
@@ -77,12 +77,11 @@ impl<'a> Page<'a> {
     }
 }
 
-/// The members of an object or an array, unparsed. Reading stops at the limit, and at a repeated key, since keeping
-/// either of two lists would lose the other's tasks.
+/// Refuses a second list of tasks under one key, since keeping either would lose the other's.
 struct Members;
 
 impl<'a> Visitor<'a> for Members {
-    type Value = (IndexMap<String, &'a RawValue>, Vec<&'a RawValue>);
+    type Value = IndexMap<String, &'a RawValue>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a list of tasks")
@@ -96,7 +95,18 @@ impl<'a> Visitor<'a> for Members {
             }
             entries.insert(key, map.next_value()?);
         }
-        Ok((entries, Vec::new()))
+        Ok(entries)
+    }
+}
+
+/// Stops reading at the limit on tasks.
+struct Elements;
+
+impl<'a> Visitor<'a> for Elements {
+    type Value = Vec<&'a RawValue>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of tasks")
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
@@ -107,7 +117,7 @@ impl<'a> Visitor<'a> for Members {
             }
             elements.push(element);
         }
-        Ok((IndexMap::new(), elements))
+        Ok(elements)
     }
 }
 

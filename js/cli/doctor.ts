@@ -1,11 +1,12 @@
 /** `todograph doctor`: checks a list and what surrounds it, and repairs what can be repaired. */
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { sideFolder } from "../file-store.js";
 import { bestEffort } from "../files.js";
+import { namesTodograph, openCodeSettings } from "../host-settings.js";
 import { hasStaleLock } from "../lock.js";
 import { loadExchange } from "./exchange.js";
 import { findPlace, type Place, type Shared } from "./place.js";
@@ -55,24 +56,14 @@ function checkSessions(cwd: string): Findings {
 }
 
 function checkHosts(root: string): Findings {
-  const config = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode");
   const piHome = process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent");
   const hosts = {
-    OpenCode: [root, join(root, ".opencode"), config].flatMap((folder) =>
-      ["opencode.json", "opencode.jsonc"].map((file) => join(folder, file)),
-    ),
+    OpenCode: openCodeSettings(root, "opencode"),
     Pi: [join(root, ".pi"), piHome].map((folder) => join(folder, "settings.json")),
     MCP: [".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json"].map((file) => join(root, file)),
   };
-  const namesUs = (path: string) => {
-    try {
-      return readFileSync(path, "utf8").includes("todograph");
-    } catch {
-      return false;
-    }
-  };
   const notes = Object.entries(hosts).map(([host, paths]) => {
-    const found = paths.filter(namesUs);
+    const found = paths.filter(namesTodograph);
     return found.length > 0 ? `${host}: set up in ${found.join(" and ")}` : `${host}: not set up.`;
   });
   return { notes, problems: [] };
